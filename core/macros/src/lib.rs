@@ -1,0 +1,1 @@
+//! The macros of `tintype-core`, which re-exports and documents them.

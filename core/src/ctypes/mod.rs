@@ -1,0 +1,1 @@
+//! C data types, laid out as the target's compiler does.

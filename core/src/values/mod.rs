@@ -1,0 +1,1 @@
+//! The operators and methods of the built-in values.

@@ -1,0 +1,3 @@
+//! Tintype on microcontrollers: the hardware bus, a fixed heap, interrupts and a serial port.
+
+#![no_std]

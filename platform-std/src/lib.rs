@@ -1,0 +1,1 @@
+//! Tintype on a host: foreign calls, SVD import and a register simulator.

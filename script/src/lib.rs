@@ -1,0 +1,4 @@
+//! A Python subset and its console.
+
+#![no_std]
+#![forbid(unsafe_code)]
