@@ -1,1 +1,11 @@
 //! Hardware registers: the bus, the register rules, chip maps, and access by type and by name.
+
+mod behavior;
+mod bus;
+mod error;
+mod rules;
+
+pub use behavior::{Access, Behavior, ReadAction, WriteEffect};
+pub use bus::{Bus, Width, Window};
+pub use error::Error;
+pub use rules::{Rules, field_mask};
