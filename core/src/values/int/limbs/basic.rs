@@ -1,0 +1,194 @@
+//! The operations that take one pass over a magnitude.
+
+use core::cmp::Ordering;
+
+use super::{HOST, Limb};
+
+/// The width of a limb.
+pub(crate) const BITS: usize = Limb::BITS as usize;
+
+/// Splits at `at`, or at the end if that comes first.
+#[inline]
+pub(crate) fn split<T>(items: &[T], at: usize) -> (&[T], &[T]) {
+    items.split_at_checked(at).unwrap_or((items, &[]))
+}
+
+/// Splits at `at`, or at the end if that comes first.
+#[inline]
+pub(crate) fn split_mut<T>(items: &mut [T], at: usize) -> (&mut [T], &mut [T]) {
+    let at = at.min(items.len());
+    items.split_at_mut_checked(at).unwrap_or_default()
+}
+
+/// The limb at `index`, which is zero past the end.
+#[inline]
+pub(crate) fn limb_at(a: &[Limb], index: usize) -> Limb {
+    a.get(index).copied().unwrap_or(0)
+}
+
+/// Drops leading zeros.
+#[inline]
+pub(crate) fn trim(mut a: &[Limb]) -> &[Limb] {
+    while let [rest @ .., 0] = a {
+        a = rest;
+    }
+    a
+}
+
+/// The position of the highest set bit, counting from one.
+pub(crate) fn bit_length(a: &[Limb]) -> usize {
+    let a = trim(a);
+    a.last().map_or(0, |top| a.len().saturating_mul(BITS) - top.leading_zeros() as usize)
+}
+
+/// Orders two magnitudes, with or without leading zeros.
+#[inline]
+pub(crate) fn compare(a: &[Limb], b: &[Limb]) -> Ordering {
+    let (a, b) = (trim(a), trim(b));
+    if a.len() != b.len() {
+        return a.len().cmp(&b.len());
+    }
+    a.iter().zip(b).rfind(|(x, y)| x != y).map_or(Ordering::Equal, |(x, y)| x.cmp(y))
+}
+
+/// `out = a`, truncated or extended with zeros.
+#[inline]
+pub(crate) fn copy(out: &mut [Limb], a: &[Limb]) {
+    let (low, high) = split_mut(out, a.len());
+    for (limb, &x) in low.iter_mut().zip(a) {
+        *limb = x;
+    }
+    for limb in high {
+        *limb = 0;
+    }
+}
+
+/// Applies `step` along `out` and `a`, then along the rest of `out` for as long as it carries.
+#[inline(always)]
+fn ripple(out: &mut [Limb], mut a: &[Limb], step: impl Fn(Limb, Limb, bool) -> (Limb, bool)) -> bool {
+    let (mut low, high) = split_mut(out, a.len());
+    let mut carry = false;
+    if HOST {
+        // Within a block the carry stays in the processor's flag.
+        let (blocks, rest) = low.as_chunks_mut::<8>();
+        for (block, other) in blocks.iter_mut().zip(a.as_chunks::<8>().0) {
+            for (limb, &x) in block.iter_mut().zip(other) {
+                (*limb, carry) = step(*limb, x, carry);
+            }
+        }
+        (low, a) = (rest, split(a, blocks.len() * 8).1);
+    }
+    for (limb, &x) in low.iter_mut().zip(a) {
+        (*limb, carry) = step(*limb, x, carry);
+    }
+    for limb in high {
+        if !carry {
+            break;
+        }
+        (*limb, carry) = step(*limb, 0, true);
+    }
+    carry
+}
+
+/// `out += a`; returns the carry.
+pub(crate) fn add(out: &mut [Limb], a: &[Limb]) -> bool {
+    ripple(out, a, Limb::carrying_add)
+}
+
+/// `out -= a`; returns the borrow.
+pub(crate) fn subtract(out: &mut [Limb], a: &[Limb]) -> bool {
+    ripple(out, a, Limb::borrowing_sub)
+}
+
+/// Replaces `out` with its two's complement.
+pub(crate) fn negate(out: &mut [Limb]) {
+    let mut carry = true;
+    for limb in out {
+        (*limb, carry) = (!*limb).overflowing_add(carry.into());
+    }
+}
+
+/// `out = |a - b|`; returns whether `a < b`.
+pub(crate) fn difference(out: &mut [Limb], a: &[Limb], b: &[Limb]) -> bool {
+    let less = compare(a, b).is_lt();
+    let (large, small) = if less { (b, a) } else { (a, b) };
+    copy(out, large);
+    subtract(out, small);
+    less
+}
+
+/// `out = out * factor + carry`; returns the limb that overflows.
+#[inline]
+pub(crate) fn scale(out: &mut [Limb], factor: Limb, mut carry: Limb) -> Limb {
+    for limb in out {
+        (*limb, carry) = limb.carrying_mul(factor, carry);
+    }
+    carry
+}
+
+/// `out = a << bits`, truncated.
+pub(crate) fn shift_left(out: &mut [Limb], a: &[Limb], bits: usize) {
+    let (low, high) = split_mut(out, bits / BITS);
+    copy(low, &[]);
+    copy(high, a);
+    scale(high, 1 << (bits % BITS), 0);
+}
+
+/// One limb's worth of `a`, from bit `at` upwards.
+#[inline]
+pub(crate) fn bits_at(a: &[Limb], at: usize) -> Limb {
+    let (index, offset) = (at / BITS, at % BITS);
+    limb_at(a, index) >> offset | limb_at(a, index + 1) << 1 << (BITS - 1 - offset)
+}
+
+/// `out = a >> bits`, truncated.
+pub(crate) fn shift_right(out: &mut [Limb], a: &[Limb], bits: usize) {
+    let a = split(a, bits / BITS).1;
+    for (index, limb) in out.iter_mut().enumerate() {
+        *limb = bits_at(a, index * BITS + bits % BITS);
+    }
+}
+
+/// Whether any of the lowest `bits` bits is set.
+pub(crate) fn any_below(a: &[Limb], bits: usize) -> bool {
+    let index = bits / BITS;
+    limb_at(a, index) & !(Limb::MAX << (bits % BITS)) != 0 || split(a, index).0.iter().any(|&limb| limb != 0)
+}
+
+/// A bit operation.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Logic {
+    And,
+    Or,
+    Xor,
+}
+
+impl Logic {
+    #[inline]
+    pub(crate) fn apply(self, a: Limb, b: Limb) -> Limb {
+        match self {
+            Logic::And => a & b,
+            Logic::Or => a | b,
+            Logic::Xor => a ^ b,
+        }
+    }
+}
+
+/// Combines two signed magnitudes as if in two's complement; returns whether the result is negative.
+pub(crate) fn combine(out: &mut [Limb], logic: Logic, a: (bool, &[Limb]), b: (bool, &[Limb])) -> bool {
+    copy(out, a.1);
+    if a.0 {
+        negate(out);
+    }
+    let (sign, mut carry) = (Limb::from(b.0).wrapping_neg(), b.0);
+    for (index, limb) in out.iter_mut().enumerate() {
+        let other;
+        (other, carry) = (limb_at(b.1, index) ^ sign).overflowing_add(carry.into());
+        *limb = logic.apply(*limb, other);
+    }
+    let negative = logic.apply(a.0.into(), b.0.into()) != 0;
+    if negative {
+        negate(out);
+    }
+    negative
+}

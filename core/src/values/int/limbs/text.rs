@@ -1,0 +1,67 @@
+//! Magnitudes to and from digits.
+
+use super::Limb;
+use super::basic::{BITS, bits_at, scale, split_mut, trim};
+use super::divide::Divisor;
+
+/// The number of decimal digits that always fit a limb.
+pub(crate) const DECIMAL_DIGITS: usize = Limb::MAX.ilog10() as usize;
+
+/// Ten to the power of [`DECIMAL_DIGITS`].
+pub(crate) const DECIMAL_BASE: Limb = Limb::pow(10, DECIMAL_DIGITS as u32);
+
+/// Fills `out` with the lowest decimal digits of `a`, which is used up.
+pub(crate) fn write_decimal(mut out: &mut [u8], mut a: &mut [Limb]) {
+    const BASE: Divisor = Divisor::new(DECIMAL_BASE);
+    while !out.is_empty() {
+        a = split_mut(a, trim(a).len()).0;
+        let (mut group, digits) = (BASE.divide(a), out.len().saturating_sub(DECIMAL_DIGITS));
+        let (rest, digits) = split_mut(out, digits);
+        for digit in digits.iter_mut().rev() {
+            (*digit, group) = (b'0' + (group % 10) as u8, group / 10);
+        }
+        out = rest;
+    }
+}
+
+/// Fills `out` with the lowest digits of `a` in base two to the `width`, which is at most four.
+pub(crate) fn write_binary(out: &mut [u8], a: &[Limb], width: usize) {
+    for (index, digit) in out.iter_mut().rev().enumerate() {
+        let value = bits_at(a, index * width) as u8 & !(u8::MAX << width);
+        *digit = value + if value < 10 { b'0' } else { b'a' - 10 };
+    }
+}
+
+/// The value of a digit in any base up to 36, or more than that for another character.
+pub(crate) fn digit_value(character: u8) -> u8 {
+    match character {
+        b'0'..=b'9' => character - b'0',
+        _ => (character | 0x20).wrapping_sub(b'a').saturating_add(10),
+    }
+}
+
+/// Reads the digits of `text` into `out`, which holds zero and has room for them; skips other characters.
+pub(crate) fn read_digits(out: &mut [Limb], text: &[u8], base: u8) {
+    let digits = text.iter().map(|&character| digit_value(character)).filter(|&digit| digit < base);
+    if base.is_power_of_two() {
+        let width = base.trailing_zeros() as usize;
+        for (index, digit) in digits.rev().enumerate() {
+            let at = index * width;
+            let (low, high) = Limb::from(digit).carrying_mul(1 << (at % BITS), 0);
+            for (limb, part) in out.iter_mut().skip(at / BITS).zip([low, high]) {
+                *limb |= part;
+            }
+        }
+        return;
+    }
+    let (mut used, mut group, mut factor): (usize, Limb, Limb) = (0, 0, 1);
+    for digit in digits {
+        if factor > Limb::MAX / 36 {
+            used += 1;
+            scale(split_mut(out, used).0, factor, group);
+            (group, factor) = (0, 1);
+        }
+        (group, factor) = (group * Limb::from(base) + Limb::from(digit), factor * Limb::from(base));
+    }
+    scale(out, factor, group);
+}
