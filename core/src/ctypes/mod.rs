@@ -1,1 +1,5 @@
-//! C data types, laid out as the target's compiler does.
+//! C data types, laid out as the target's C compiler does.
+
+pub mod layout;
+
+pub use layout::{Abi, Scalar};

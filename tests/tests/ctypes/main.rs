@@ -1,0 +1,3 @@
+//! ctypes against C compilers, and through its Rust API.
+
+mod compilers;
