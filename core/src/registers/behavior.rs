@@ -120,9 +120,9 @@ pub struct Behavior {
 bitfield::bitfield! {
     /// A [`Behavior`] as tables store it.
     struct Packed(u16);
-    u8, access, set_access: 2, 0;
-    u8, write, set_write: 6, 3;
-    u8, read, set_read: 9, 7;
+    u8, access, _: 2, 0;
+    u8, write, _: 6, 3;
+    u8, read, _: 9, 7;
 }
 
 impl Behavior {
@@ -139,12 +139,8 @@ impl Behavior {
     }
 
     /// The form that tables store.
-    pub fn pack(self) -> u16 {
-        let mut packed = Packed(0);
-        packed.set_access(self.access as u8);
-        packed.set_write(self.write as u8);
-        packed.set_read(self.read as u8);
-        packed.0
+    pub const fn pack(self) -> u16 {
+        self.access as u16 | (self.write as u16) << 3 | (self.read as u16) << 7
     }
 
     /// Undoes [`pack`](Self::pack). Higher bits are ignored.

@@ -3,6 +3,7 @@
 mod behavior;
 mod bus;
 mod error;
+pub mod map;
 mod rules;
 
 pub use behavior::{Access, Behavior, ReadAction, WriteEffect};
