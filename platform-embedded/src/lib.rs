@@ -2,12 +2,16 @@
 
 #![no_std]
 
+mod hardware;
 mod heap;
 mod queue;
+mod recorder;
 mod serial;
 mod shared;
 
+pub use hardware::Hardware;
 pub use heap::{Heap, Usage};
 pub use queue::Queue;
+pub use recorder::{Record, Recorder};
 pub use serial::{Serial, Uart};
 pub use shared::{Busy, Shared};
