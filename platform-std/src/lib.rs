@@ -1,1 +1,3 @@
 //! Tintype on a host: foreign calls, SVD import and a register simulator.
+
+pub mod svd;
