@@ -1,3 +1,27 @@
 //! The `tintype` command.
 
-fn main() {}
+mod svd;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Inspect an SVD file, or generate Rust from it
+    #[command(subcommand)]
+    Svd(svd::Command),
+}
+
+fn main() -> ExitCode {
+    match Cli::parse().command {
+        Command::Svd(command) => svd::run(command),
+    }
+}

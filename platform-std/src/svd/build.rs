@@ -18,6 +18,12 @@ pub fn map(file: impl AsRef<Path>) {
     generate(file.as_ref(), "chip.map", |device| Ok(device.compact_table().map().as_bytes().into()));
 }
 
+/// Declares these peripherals, or all if none is named, as [`Device::rust`] does. The crate includes them
+/// with `include!(concat!(env!("OUT_DIR"), "/chip.rs"));`.
+pub fn rust(file: impl AsRef<Path>, peripherals: &[&str]) {
+    generate(file.as_ref(), "chip.rs", |device| Ok(device.rust(peripherals)?.into()));
+}
+
 fn generate(file: &Path, output: &str, make: impl FnOnce(&Device) -> Result<Vec<u8>, Error>) {
     let result = Device::open(file).and_then(|device| {
         for file in &device.files {

@@ -168,7 +168,8 @@ impl Member {
         (0..count).map(move |index| self.offset + u64::from(index) * stride)
     }
 
-    fn end(&self) -> u64 {
+    /// The offset just past its last byte.
+    pub(super) fn end(&self) -> u64 {
         self.element_offsets().next_back().unwrap_or(self.offset) + self.element_size()
     }
 }

@@ -1,9 +1,9 @@
-//! Why a file could not be imported at all.
+//! Why a file could not be imported at all, or lacks what was asked of it.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// A missing, malformed or oversized file. It prints as `file:line: cause`.
+/// A missing, malformed or oversized file, or an unknown name. It prints as `file:line: cause`.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {
@@ -18,6 +18,15 @@ pub struct Error {
 impl Error {
     pub(super) fn new(line: Option<u32>, cause: impl fmt::Display) -> Self {
         Self { file: None, line, cause: cause.to_string() }
+    }
+
+    /// Says "`context` `name`", and suggests the nearest of the `known` names if one is near.
+    pub fn unknown_name<'a>(context: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let distance = |known: &str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase());
+        let nearest = known.into_iter().min_by_key(|known| distance(known));
+        let suggestion = nearest.filter(|known| distance(known) <= name.len().div_ceil(3));
+        let hint = suggestion.map_or(String::new(), |known| format!("; did you mean `{known}`?"));
+        Self::new(None, format!("{context} `{name}`{hint}"))
     }
 
     /// Names the file, unless an inner step has named another.

@@ -19,6 +19,7 @@ mod encode;
 mod error;
 mod import;
 pub mod limits;
+mod rust;
 mod unmarked;
 
 pub use device::{Device, EnumValue, Field, Flaw, Kind, Member, Register};

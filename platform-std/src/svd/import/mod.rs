@@ -26,6 +26,7 @@ use roxmltree::Document;
 use svd_parser::{Config, Parse, ValidateLevel, svd};
 
 use super::{Device, Error, Flaw};
+pub(super) use names::Namer;
 use tree::Tree;
 
 impl Device {
