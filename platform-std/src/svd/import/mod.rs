@@ -1,6 +1,6 @@
 //! The passes from a file to a [`Device`], in the order that they run:
 //!
-//! 1. `text` decodes the bytes and parses the XML.
+//! 1. `text` decodes the bytes, and `xml` parses them.
 //! 2. `repair` rewrites what `svd-parser` would refuse, with `spelling` for vendors' words and numbers.
 //! 3. `patch`, if the file is one, has `svdtools` change the repaired text.
 //! 4. `svd-parser` reads it, and `tree` flattens the result into one kind of element.
@@ -19,7 +19,9 @@ mod spelling;
 mod text;
 mod tree;
 mod windows;
+mod xml;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use roxmltree::Document;
@@ -41,7 +43,7 @@ impl Device {
 
     /// Imports the text of an SVD file.
     pub fn parse(xml: &str) -> Result<Self, Error> {
-        import(xml, Vec::new(), true)
+        import(xml.into(), Vec::new(), true)
     }
 
     /// A small made-up chip with two UARTs, pins and a timer.
@@ -63,7 +65,7 @@ impl Device {
 
 fn open_svd(file: &Path) -> Result<Device, Error> {
     let (xml, flaw) = text::read(file)?;
-    Ok(Device { files: vec![file.into()], ..import(&xml, Vec::from_iter(flaw), true)? })
+    Ok(Device { files: vec![file.into()], ..import(xml.into(), Vec::from_iter(flaw), true)? })
 }
 
 #[cfg(feature = "patch")]
@@ -80,16 +82,17 @@ fn config() -> Config {
     config
 }
 
-/// `has_lines` says whether the lines of `xml` are those of a file that the user has.
-fn import(xml: &str, mut flaws: Vec<Flaw>, has_lines: bool) -> Result<Device, Error> {
-    let xml = text::trim(xml);
-    let document = text::parse(&xml)?;
+/// `has_lines` says whether the lines of `source` are those of a file that the user has.
+fn import(source: Cow<str>, mut flaws: Vec<Flaw>, has_lines: bool) -> Result<Device, Error> {
+    let compact = xml::compact(&source)?;
+    drop(source);
+    let document = xml::parse(&compact)?;
     let repairs = repair::plan(&document)?;
-    let parsed = match repairs.apply(&xml) {
+    let parsed = match repairs.apply(&compact) {
         None => parse(document)?,
         Some(repaired) => {
             drop(document);
-            parse(text::parse(&repaired)?)?
+            parse(xml::parse(&repaired)?)?
         }
     };
     flaws

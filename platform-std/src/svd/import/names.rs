@@ -2,19 +2,30 @@
 
 use std::collections::{HashMap, HashSet};
 
-/// The text with each run of white space or control characters, or a written `\n`, as one space.
+/// The text with each run of white space, or a written `\n`, as one space.
 pub(super) fn one_line(text: &str) -> String {
-    let is_plain = |pair: &[u8]| (pair[0] > b' ' || pair[0] == b' ' && pair[1] > b' ') & (pair[0] != b'\\');
-    let has_plain_ends = !text.starts_with(' ') && text.bytes().last().is_none_or(|last| last > b' ');
-    if has_plain_ends && text.as_bytes().windows(2).fold(true, |all, pair| all & is_plain(pair)) {
-        return text.into();
-    }
-    let mut line = String::with_capacity(text.len());
-    for word in
-        text.split_ascii_whitespace().flat_map(|word| word.split("\\n")).filter(|word| !word.is_empty())
-    {
-        line.push_str(word);
-        line.push(' ');
+    let mut line = String::with_capacity(text.len() + 1);
+    let mut add = |words: &str| {
+        if !words.is_empty() {
+            line.push_str(words);
+            line.push(' ');
+        }
+    };
+    // Most of a file is descriptions, so they are copied a line at a time rather than word by word.
+    let breaks = memchr::memchr3_iter(b'\n', b'\t', b'\\', text.as_bytes()).filter_map(|at| {
+        match text.as_bytes()[at..] {
+            [b'\\', b'n', ..] => Some(at..at + 2),
+            [b'\\', ..] => None,
+            _ => Some(at..at + 1),
+        }
+    });
+    let mut start = 0;
+    for gap in breaks.chain(std::iter::once(text.len()..text.len())) {
+        match text[start..gap.start].trim_ascii() {
+            words if words.contains("  ") => words.split(' ').for_each(&mut add),
+            words => add(words),
+        }
+        start = gap.end;
     }
     line.pop();
     line

@@ -9,7 +9,7 @@ use svdtools::patch::{Config, EncoderConfig, process_reader};
 use yaml_rust2::yaml::Hash;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::{import, repair, text};
+use super::{import, repair, text, xml};
 use crate::svd::{Device, Error, limits};
 
 pub(super) fn open(file: &Path) -> Result<Device, Error> {
@@ -23,14 +23,14 @@ pub(super) fn open(file: &Path) -> Result<Device, Error> {
     patch.insert(key("_path"), key(&own_path.to_string_lossy()));
 
     let repaired = text::read(&svd_file).and_then(|(xml, flaw)| {
-        let xml = text::trim(&xml);
-        let mut repairs = repair::plan(&text::parse(&xml)?)?;
+        let xml = xml::compact(&xml)?;
+        let mut repairs = repair::plan(&xml::parse(&xml)?)?;
         repairs.flaws.extend(flaw);
-        Ok((repairs.apply(&xml).unwrap_or_else(|| xml.into_owned()), repairs.flaws))
+        Ok((repairs.apply(&xml).unwrap_or(xml), repairs.flaws))
     });
     let (xml, flaws) = repaired.map_err(|error| error.in_file(&svd_file))?;
     let patched = apply(&xml, &Yaml::Hash(patch)).map_err(|cause| Error::new(None, cause))?;
-    let device = import(&patched, flaws, false).map_err(|error| Error::new(None, error.cause))?;
+    let device = import(patched.into(), flaws, false).map_err(|error| Error::new(None, error.cause))?;
     loader.files.push(svd_file);
     Ok(Device { files: loader.files, ..device })
 }

@@ -1,12 +1,10 @@
-//! From a file to text, and from text to XML.
+//! From a file to text.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
-use roxmltree::{Document, ParsingOptions};
 
 use crate::svd::{Error, Flaw, limits};
 
@@ -62,71 +60,6 @@ pub(super) fn count_lines(text: &str) -> u32 {
     text.as_bytes().chunks(255).map(in_chunk).sum()
 }
 
-fn line_at(text: &str, at: usize) -> u32 {
+pub(super) fn line_at(text: &str, at: usize) -> u32 {
     count_lines(&text[..at]) + 1
-}
-
-/// Drops a byte order mark, and a declaration that is not at the very start, where XML requires it.
-pub(super) fn trim(xml: &str) -> Cow<'_, str> {
-    let xml = xml.trim_start_matches('\u{feff}');
-    match xml.split_once("?>") {
-        Some((head, rest)) if !xml.starts_with('<') && head.trim_start().starts_with("<?xml") => {
-            Cow::Owned("\n".repeat(count_lines(head) as usize) + rest)
-        }
-        _ => Cow::Borrowed(xml),
-    }
-}
-
-pub(super) fn parse(xml: &str) -> Result<Document<'_>, Error> {
-    check_markup(xml)?;
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    Document::parse_with_options(xml, options).map_err(|error| match error {
-        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-            Error::new(Some(line_at(xml, xml.trim_end().len())), "malformed XML: the file ends too early")
-        }
-        _ => Error::new(Some(error.pos().row), format!("malformed XML: {error}")),
-    })
-}
-
-/// The XML parser recurses into elements and expands entities, so both are bounded before it runs.
-fn check_markup(xml: &str) -> Result<(), Error> {
-    let bytes = xml.as_bytes();
-    let (mut depth, mut resume) = (0usize, 0);
-    for at in memchr::memchr_iter(b'<', bytes) {
-        if at < resume {
-            continue;
-        }
-        let past = |end: &str| xml[at..].find(end).map_or(xml.len(), |distance| at + distance);
-        match &bytes[at..] {
-            [b'<', b'/', ..] => depth = depth.saturating_sub(1),
-            [b'<', b'?', ..] => resume = past("?>"),
-            [b'<', b'!', b'-', ..] => resume = past("-->"),
-            [b'<', b'!', b'[', ..] => resume = past("]]>"),
-            [b'<', b'!', b'E', b'N', ..] => {
-                return Err(Error::new(Some(line_at(xml, at)), "XML entity declarations are not supported"));
-            }
-            [b'<', b'!', ..] => {}
-            tag if closes_itself(tag) => {}
-            _ if depth < limits::XML_DEPTH => depth += 1,
-            _ => {
-                let cause = format!("elements are nested deeper than the limit of {}", limits::XML_DEPTH);
-                return Err(Error::new(Some(line_at(xml, at)), cause));
-            }
-        }
-    }
-    Ok(())
-}
-
-fn closes_itself(tag: &[u8]) -> bool {
-    let mut quote = None;
-    for (at, &byte) in tag.iter().enumerate().skip(1) {
-        match byte {
-            b'<' => break,
-            b'>' if quote.is_none() => return tag[at - 1] == b'/',
-            b'"' | b'\'' if quote.is_none() => quote = Some(byte),
-            _ if quote == Some(byte) => quote = None,
-            _ => {}
-        }
-    }
-    false
 }

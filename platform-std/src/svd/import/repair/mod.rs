@@ -77,6 +77,7 @@ impl Editor<'_> {
             }
         }
         let (list, direct, listed): (_, &[&str], &[&str]) = match kind {
+            "register" | "field" if !children.has_definitions() => return Ok(()),
             "peripheral" => (children.exact(Tag::Registers), &[], &["register", "cluster"]),
             "cluster" => (None, &["register", "cluster"], &[]),
             "register" => (children.exact(Tag::Fields), &[], &["field"]),

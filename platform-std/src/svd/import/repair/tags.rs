@@ -14,7 +14,7 @@ macro_rules! tags {
         fn index_of(name: &str) -> Option<usize> {
             match name {
                 $($name => Some(Tag::$tag as usize),)*
-                "description" | "displayName" | "enumeratedValues" | "enumeratedValue" => None,
+                "description" | "displayName" => None,
                 "modifiedWriteValue" => Some(Tag::ModifiedWriteValues as usize),
                 _ => NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)),
             }
@@ -29,7 +29,12 @@ tags! {
     Width = "width",
     Peripherals = "peripherals",
     Registers = "registers",
+    Register = "register",
+    Cluster = "cluster",
     Fields = "fields",
+    Field = "field",
+    EnumeratedValues = "enumeratedValues",
+    EnumeratedValue = "enumeratedValue",
     BaseAddress = "baseAddress",
     AddressOffset = "addressOffset",
     Offset = "offset",
@@ -96,6 +101,11 @@ impl<'a> Children<'a> {
     pub(super) fn text(&self, tag: Tag) -> Option<Cow<'a, str>> {
         let texts = self.get(tag)?.children().filter(Node::is_text).filter_map(|node| node.text());
         texts.map(str::trim).filter(|text| !text.is_empty()).map(Cow::from).reduce(|all, next| all + next)
+    }
+
+    /// Whether any child is, or lists, a definition.
+    pub(super) fn has_definitions(&self) -> bool {
+        self.found[Tag::Registers as usize..=Tag::EnumeratedValue as usize].iter().any(Option::is_some)
     }
 
     pub(super) fn is_derived(&self) -> bool {

@@ -102,10 +102,10 @@ impl Editor<'_> {
     pub(super) fn properties(&mut self, children: &Children) {
         let is_access = |word: &str| svd::Access::parse_str(word).is_some();
         // Some files put a side effect where the access belongs.
-        let misplaced = children
-            .text(Tag::Access)
-            .filter(|word| !is_access(word) && children.get(Tag::ModifiedWriteValues).is_none())
-            .and_then(|word| spelling::write_effect(&word))
+        let is_odd = !children.seen(Tag::Access).is_none_or(is_access);
+        let misplaced = (is_odd && children.get(Tag::ModifiedWriteValues).is_none())
+            .then(|| spelling::write_effect(&children.text(Tag::Access)?))
+            .flatten()
             .filter(|effect| effect.contains("To"));
         if let Some(effect) = misplaced {
             self.flaw(children.parent, format!("<access> holds a side effect, read as `{effect}`"), false);
