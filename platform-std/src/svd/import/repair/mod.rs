@@ -118,7 +118,7 @@ impl Editor<'_> {
         match kind {
             "field" => self.bits(children)?,
             "peripheral" => self.place(children, Tag::BaseAddress, u64::MAX)?,
-            _ => self.place(children, Tag::AddressOffset, INHERITED - 1)?,
+            _ => self.place(children, Tag::AddressOffset, INHERITED)?,
         }
         if kind != "field" {
             // To guess a width would be to guess at a bus access.

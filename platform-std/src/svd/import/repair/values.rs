@@ -127,13 +127,12 @@ impl Editor<'_> {
 
     /// A field's bits, in any of the three notations.
     pub(super) fn bits(&mut self, children: &Children) -> Result<(), Problem> {
-        const MAX: u64 = INHERITED_BITS - 2;
         let (lsb, width) = if let Some(text) = children.text(Tag::BitRange) {
             let parsed = children.exact(Tag::BitRange).filter(|_| text.len() < 10);
             if parsed.is_some() && svd::BitRange::parse(&children.parent, &super::config()).is_ok() {
                 return Ok(());
             }
-            let range = spelling::bit_range(&text).filter(|&(_, msb)| msb <= MAX);
+            let range = spelling::bit_range(&text).filter(|&(_, msb)| msb < INHERITED_BITS);
             let (lsb, msb) =
                 range.ok_or_else(|| Problem::Unusable(format!("<bitRange> `{text}` is unreadable")))?;
             if text != format!("[{msb}:{lsb}]") {
@@ -141,7 +140,7 @@ impl Editor<'_> {
             }
             (lsb, msb - lsb + 1)
         } else {
-            let mut number = |tag| self.number(children, tag, MAX);
+            let mut number = |tag| self.number(children, tag, INHERITED_BITS);
             let ends = (number(Tag::Lsb)?, number(Tag::Msb)?);
             let span = (number(Tag::BitOffset)?, number(Tag::BitWidth)?);
             let is_alone = children.get(Tag::BitRange).is_none();
@@ -172,7 +171,7 @@ impl Editor<'_> {
 
     pub(super) fn array(&mut self, children: &Children, name: &str) -> Result<(), Problem> {
         let count = self.number(children, Tag::Dim, u64::MAX)?;
-        let stride = self.number(children, Tag::DimIncrement, INHERITED - 1)?;
+        let stride = self.number(children, Tag::DimIncrement, INHERITED)?;
         let listed = children.text(Tag::DimIndex);
         let indexes = || spelling::indexes(listed.as_deref().unwrap_or_default());
         let most = limits::ARRAY_ELEMENTS as usize + 1;

@@ -1,0 +1,65 @@
+//! `svdtools` patches.
+
+use tintype_core::registers::{Access, WriteEffect};
+
+use crate::*;
+
+const MARK: &str = "P:\n  SR:\n    _modify:\n      DONE:\n        modifiedWriteValues: oneToClear\n";
+
+/// A file that `svd-parser` refuses as it stands.
+fn vendor_file() -> String {
+    let done = field("DONE", "[4:4]", "<description>Write 1 to clear</description>");
+    let go = field("GO", "[0:0]", "<access>write</access>");
+    let moved = "<field derivedFrom='GO'><name>MOVED</name><bitOffset>1</bitOffset></field>".into();
+    file(&register("SR", 0, &fields(&[done, go, moved])))
+}
+
+fn patched(patch: &[u8]) -> Result<Device, Error> {
+    open(&[("fix.yaml", patch), ("chip.svd", vendor_file().as_bytes())])
+}
+
+#[test]
+fn a_patch_marks_a_flag_in_a_vendor_spelt_file() {
+    assert_eq!(Device::parse(&vendor_file()).unwrap().unmarked_flags(), ["P.SR.DONE"]);
+    let patch = format!("_svd: chip.svd\n{MARK}");
+    for patch in [
+        patch.clone(),
+        format!("\u{feff}{}", patch.replace('\n', "\r\n")),
+        format!("# é\n{}", patch.trim_end()),
+    ] {
+        let device = patched(patch.as_bytes()).unwrap();
+        assert_eq!(outline(&device), "P.SR@1000/32 DONE:4+1 GO:0+1 MOVED:1+1");
+        let found = find(&device, "P.SR");
+        assert_eq!(found.fields[0].behavior.write, WriteEffect::OneToClear);
+        assert_eq!(found.fields[2].behavior.access, Access::WriteOnly);
+        assert_eq!(device.unmarked_flags(), [""; 0]);
+    }
+}
+
+#[test]
+fn included_patches_merge_and_the_including_one_wins() {
+    let top = "_svd: chip.svd\n_include: [parts/a.yaml]\nP:\n  _modify:\n    SR: {resetValue: 1}\n";
+    let a = "_include: b.yaml\nP:\n  _modify:\n    SR: {resetValue: 2, size: 16}\n";
+    let files = [("fix.YML", top), ("parts/a.yaml", a), ("parts/b.yaml", MARK), ("chip.svd", &vendor_file())];
+    let device = open(&files.map(|(name, text)| (name, text.as_bytes()))).unwrap();
+    let found = find(&device, "P.SR");
+    assert_eq!((found.reset, found.bits, found.fields[0].behavior.write), (1, 16, WriteEffect::OneToClear));
+    assert_eq!(device.files.len(), 4);
+}
+
+#[test]
+fn a_bad_patch_gives_its_name_and_cause() {
+    for (patch, expected) in [
+        (&b"P: {}"[..], "fix.yaml: a patch needs an `_svd:` line"),
+        (b"", "fix.yaml: a patch needs an `_svd:` line"),
+        (b"_svd: gone.svd", "gone.svd: "),
+        (b"_svd: chip.svd\nP: [\n  a: b: c", "fix.yaml:3: malformed YAML"),
+        (b"_svd: chip.svd\n# \xe9", "fix.yaml:2: a patch's encoding must be UTF-8"),
+        (b"_svd: chip.svd\nNOPE:\n  _delete: [SR]", "NOPE"),
+        (b"_svd: chip.svd\n_include: [fix.yaml]", "fix.yaml: `_include` goes in a loop"),
+        (b"_svd: chip.svd\n'P[':\n  _delete: [SR]", "fix.yaml: svdtools cannot apply"),
+    ] {
+        let message = patched(patch).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
