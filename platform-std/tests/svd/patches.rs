@@ -1,6 +1,6 @@
 //! `svdtools` patches.
 
-use tintype_core::registers::{Access, WriteEffect};
+use tintype_core::registers::{Access, ReadAction, WriteEffect};
 
 use crate::*;
 
@@ -34,6 +34,23 @@ fn a_patch_marks_a_flag_in_a_vendor_spelt_file() {
         assert_eq!(found.fields[2].behavior.access, Access::WriteOnly);
         assert_eq!(device.unmarked_flags(), [""; 0]);
     }
+}
+
+#[test]
+fn no_mark_is_lost() {
+    let rules = "P:\n  _modify:\n    SR: {modifiedWriteValues: zerotoclear, readAction: clear}\n  SR:\n    DONE: {_W1C: {}}";
+    let found = find(&patched(format!("_svd: chip.svd\n{rules}").as_bytes()).unwrap(), "P.SR");
+    assert_eq!((found.behavior.write, found.behavior.read), (WriteEffect::ZeroToClear, ReadAction::Clear));
+    assert_eq!(found.fields[0].behavior.write, WriteEffect::OneToClear);
+
+    let unknown = format!("_svd: chip.svd\n{}", MARK.replace("oneToClear", "sticky"));
+    assert_eq!(patched(unknown.as_bytes()).unwrap_err().cause, "modifiedWriteValues `sticky` is unknown");
+
+    let svd = vendor_file()
+        .replace("</peripherals>", "<peripheral derivedFrom='P'><name>Q</name></peripheral></peripherals>");
+    let patch = format!("_svd: chip.svd\n{}", MARK.replace("P:", "Q:"));
+    let error = open(&[("fix.yaml", patch.as_bytes()), ("chip.svd", svd.as_bytes())]).unwrap_err();
+    assert_eq!(error.cause, "Q is derived from P: put its marks on P");
 }
 
 #[test]

@@ -5,11 +5,13 @@ use std::io::read_to_string;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use roxmltree::Document;
 use svdtools::patch::{Config, EncoderConfig, process_reader};
 use yaml_rust2::yaml::Hash;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::{import, repair, text, xml};
+use super::tree::PATCHED_MARK;
+use super::{import, repair, spelling, text, xml};
 use crate::svd::{Device, Error, limits};
 
 pub(super) fn open(file: &Path) -> Result<Device, Error> {
@@ -18,13 +20,16 @@ pub(super) fn open(file: &Path) -> Result<Device, Error> {
     let Some(svd_file) = patch.get(&key("_svd")).and_then(Yaml::as_str).map(|name| beside(file, name)) else {
         return Err(Error::new(None, "a patch needs an `_svd:` line that names its SVD file"));
     };
+    protect_marks(&mut patch)?;
     // `_copy` finds other SVD files from here.
     let own_path = std::path::absolute(file).map_err(|error| Error::new(None, error))?;
     patch.insert(key("_path"), key(&own_path.to_string_lossy()));
 
     let repaired = text::read(&svd_file).and_then(|(xml, flaw)| {
         let xml = xml::compact(&xml)?;
-        let mut repairs = repair::plan(&xml::parse(&xml)?)?;
+        let document = xml::parse(&xml)?;
+        refuse_marks_on_derived(&patch, &document).map_err(|error| error.in_file(file))?;
+        let mut repairs = repair::plan(&document)?;
         repairs.flaws.extend(flaw);
         Ok((repairs.apply(&xml).unwrap_or(xml), repairs.flaws))
     });
@@ -33,6 +38,56 @@ pub(super) fn open(file: &Path) -> Result<Device, Error> {
     let device = import(patched.into(), flaws, false).map_err(|error| Error::new(None, error.cause))?;
     loader.files.push(svd_file);
     Ok(Device { files: loader.files, ..device })
+}
+
+/// svdtools ignores a word that it does not know, and any side effect that is put on a register, and a lost
+/// mark means stray writes. So words are respelt or refused, and each side effect also travels in a property
+/// that svdtools does set on registers and that a map has no use for.
+fn protect_marks(rules: &mut Hash) -> Result<(), Error> {
+    type Respell = fn(&str) -> Option<&'static str>;
+    let properties: [(_, Respell, _); 3] = [
+        ("access", spelling::access, None),
+        ("modifiedWriteValues", spelling::write_effect, Some("displayName")),
+        ("readAction", spelling::read_action, Some("alternateRegister")),
+    ];
+    for (property, respell, carrier) in properties {
+        let Some(Yaml::String(word)) = rules.get_mut(&key(property)) else { continue };
+        let standard =
+            respell(word).ok_or_else(|| Error::new(None, format!("{property} `{word}` is unknown")))?;
+        *word = standard.into();
+        rules.extend(carrier.map(|carrier| (key(carrier), key(&format!("{PATCHED_MARK}{standard}")))));
+    }
+    rules.values_mut().filter_map(Yaml::as_mut_hash).try_for_each(protect_marks)
+}
+
+/// svdtools also ignores the rules for a peripheral that only has its base's registers.
+fn refuse_marks_on_derived(patch: &Hash, document: &Document) -> Result<(), Error> {
+    fn has_mark(rules: &Yaml) -> bool {
+        let is_mark = |name: &str| {
+            matches!(name, "modifiedWriteValues" | "readAction")
+                || name.starts_with("_W")
+                || name.starts_with("_R")
+        };
+        rules
+            .as_hash()
+            .into_iter()
+            .flatten()
+            .any(|(name, inner)| name.as_str().is_some_and(is_mark) || has_mark(inner))
+    }
+    if ["_copy", "_rebase"].into_iter().any(|rule| patch.contains_key(&key(rule))) {
+        return Ok(());
+    }
+    for peripheral in document.descendants().filter(|node| node.has_tag_name("peripheral")) {
+        let child = |tag| peripheral.children().find(|child| child.has_tag_name(tag));
+        if let Some(base) = peripheral.attribute("derivedFrom")
+            && let Some(name) = child("name").and_then(|name| name.text())
+            && child("registers").is_none()
+            && patch.get(&key(name)).is_some_and(has_mark)
+        {
+            return Err(Error::new(None, format!("{name} is derived from {base}: put its marks on {base}")));
+        }
+    }
+    Ok(())
 }
 
 fn apply(xml: &str, patch: &Yaml) -> Result<String, String> {

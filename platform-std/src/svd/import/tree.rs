@@ -16,6 +16,9 @@ pub(super) type Id = usize;
 
 pub(super) const ROOT: Id = 0;
 
+/// Starts a side effect that a patch has put in a register's `displayName` or `alternateRegister`.
+pub(super) const PATCHED_MARK: &str = "patched:";
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) enum Level {
     #[default]
@@ -163,10 +166,17 @@ impl<'a> Tree<'a> {
                 self.add(element, &cluster.children, Self::member)
             }
             RegisterCluster::Register(register) => {
+                let mark = |carrier: &'a Option<String>| carrier.as_deref()?.strip_prefix(PATCHED_MARK);
+                let patched = Properties {
+                    write: mark(&register.display_name).and_then(WriteEffect::from_name),
+                    read: mark(&register.alternate_register).and_then(ReadAction::from_name),
+                    ..Properties::default()
+                };
+                let own = Properties::of(&register.properties)
+                    .with_effects(register.modified_write_values, register.read_action);
                 let element = Element {
                     offset: given(register.address_offset, INHERITED),
-                    properties: Properties::of(&register.properties)
-                        .with_effects(register.modified_write_values, register.read_action),
+                    properties: patched.or(own),
                     alternate_group: register.alternate_group.as_deref(),
                     ..named(Level::Register, register, &register.derived_from)
                 };
