@@ -46,17 +46,13 @@ impl<'a> Map<'a> {
     /// without an index.
     pub fn locate(self, path: &str) -> Option<Place<'a>> {
         let (mut block, mut address) = (self.root(), 0u64);
-        let mut steps = path.split('.').peekable();
+        let mut steps = path.as_bytes().split(|&byte| byte == b'.').peekable();
         loop {
-            let step = steps.next()?;
-            let (name, index) = match step.strip_suffix(']') {
-                Some(indexed) => indexed.split_once('[').map(|(name, index)| (name, Some(index)))?,
-                None => (step, None),
-            };
+            let (name, index) = split_index(steps.next()?)?;
             let member = block.member(name)?;
             let is_last = steps.peek().is_none();
             address = address.wrapping_add(match index {
-                Some(index) => member.element_offset(index.parse().ok()?)?,
+                Some(index) => member.element_offset(index)?,
                 None if is_last || member.array().is_none() => member.offset(),
                 None => return None,
             });
@@ -76,6 +72,16 @@ impl<'a> Map<'a> {
     pub fn registers_at(self, address: u64, mut visit: impl FnMut(&Path<'_, 'a>, Register<'a>)) {
         search(self.root(), None, address, MAX_DEPTH, &mut visit);
     }
+}
+
+/// Splits `CH[1]` into `CH` and 1. It works on bytes, as searching a `str` links in a panic path.
+fn split_index(step: &[u8]) -> Option<(&[u8], Option<u32>)> {
+    let Some(open) = step.iter().position(|&byte| byte == b'[') else { return Some((step, None)) };
+    let (name, [_, digits @ .., b']']) = step.split_at_checked(open)? else { return None };
+    digits.first()?;
+    let append =
+        |index: u32, &digit: &u8| index.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?);
+    Some((name, Some(digits.iter().try_fold(0, append)?)))
 }
 
 fn search<'a>(
