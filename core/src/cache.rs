@@ -1,0 +1,266 @@
+//! What one place in a program remembers about an attribute, so that it need not look it up again.
+
+use crate::object::{Brand, MemberDescriptor, flag};
+use crate::{Dict, Field, Property, Result, Rt, Str, Value};
+use core::cell::Cell;
+use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
+
+/// What a cache has found out.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
+enum Found {
+    /// Nothing that saves time.
+    Nothing,
+    /// A slot, at `offset` in the instance.
+    Slot,
+    /// The instance's dictionary is at `offset`, and decides. It last had the key `value` at `position`.
+    Entry,
+    /// `value` is a method, unless the instance's dictionary hides it.
+    Method,
+    /// `value` is a class attribute that is no descriptor, unless the instance's dictionary hides it.
+    Constant,
+    /// `value` is a data descriptor.
+    Descriptor,
+}
+
+/// The cache of one attribute at one place in a program, guarded by the version tag of the last class seen.
+///
+/// Use each cache with one name. It keeps no object alive.
+///
+/// ```
+/// # use tintype_core::*;
+/// # Runtime::new(&std::alloc::System, Options::default()).unwrap().run(|rt| {
+/// let counter = rt.class("Counter").slots(&["count"]).build()?.call(rt, ())?;
+/// let (cache, count) = (AttrCache::new(), name!("count"));
+/// for turn in 0..1000 {
+///     cache.set(rt, &counter, count, &Value::int(turn))?;
+/// }
+/// assert_eq!(cache.get(rt, &counter, count)?.as_isize(), Some(999));
+/// # Ok(()) }).unwrap();
+/// ```
+pub struct AttrCache<'r> {
+    // Invariant: for a heap object whose class has this version tag, `get` and `set` tell the truth, and
+    // `value` is alive if they say that it is a class's attribute.
+    version: Cell<usize>,
+    get: Cell<Found>,
+    set: Cell<Found>,
+    offset: Cell<u16>,
+    value: Cell<ManuallyDrop<Value<'r>>>,
+    brand: Brand<'r>,
+}
+
+// SAFETY: it owns no reference.
+unsafe impl crate::Trace for AttrCache<'_> {
+    const HOLDS_VALUES: bool = false;
+
+    fn trace(&self, _: &crate::Tracer) {}
+}
+
+impl Default for AttrCache<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'r> AttrCache<'r> {
+    /// An empty cache.
+    #[inline]
+    pub const fn new() -> Self {
+        let (get, set, value) = (
+            Cell::new(Found::Nothing),
+            Cell::new(Found::Nothing),
+            Cell::new(ManuallyDrop::new(Value::UNSET)),
+        );
+        // No class has the tag 2.
+        AttrCache { version: Cell::new(2), get, set, offset: Cell::new(0), value, brand: PhantomData }
+    }
+
+    /// Whether the cache is about the class of `this`, which is on the heap.
+    #[inline(always)]
+    fn knows(&self, this: &Value<'r>) -> bool {
+        this.heap_class().is_some_and(|class| class.version() == self.version.get())
+    }
+
+    /// # Safety
+    /// The cache knows `this`, and has found `Slot` or `Entry`.
+    #[inline(always)]
+    unsafe fn field<'a>(&self, this: &'a Value<'r>) -> &'a Field<'r> {
+        // SAFETY: by the invariant, a field is at that offset.
+        unsafe { &*this.address().add(usize::from(self.offset.get())).cast() }
+    }
+
+    /// # Safety
+    /// The cache knows some object, and no other code runs during the borrow.
+    #[inline(always)]
+    unsafe fn value(&self) -> &Value<'r> {
+        // SAFETY: by the contract.
+        unsafe { &*self.value.as_ptr() }
+    }
+
+    /// The instance's dictionary, and the position of `name` in it.
+    ///
+    /// # Safety
+    /// The cache knows `this` and has found `Entry`, and no other code runs during the borrow.
+    #[inline(always)]
+    unsafe fn entry<'a>(&self, this: &'a Value<'r>, name: &Str<'r>) -> Option<(&'a Dict<'r>, usize)> {
+        // SAFETY: by the contract; only a `dict` is ever stored in that field.
+        let (dict, hint) =
+            unsafe { (self.field(this).peek()?.assume_payload::<Dict>(), self.value().address().addr()) };
+        if dict.has_name_at(hint, name) {
+            return Some((dict, hint));
+        }
+        let position = dict.find_str(name)?;
+        self.value.set(ManuallyDrop::new(Value::word(position)));
+        Some((dict, position))
+    }
+
+    /// The attribute, if the cache can give it without calling anything. It is a few instructions, inlined.
+    #[inline(always)]
+    pub fn try_get(&self, this: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
+        if !self.knows(this) {
+            return None;
+        }
+        // SAFETY: the cache knows `this`, and no other code runs.
+        unsafe {
+            if self.get.get() == Found::Slot {
+                self.field(this).peek().map(Value::duplicate)
+            } else if self.get.get() == Found::Entry {
+                self.entry(this, name).and_then(|(dict, position)| dict.value_at(position))
+            } else {
+                None
+            }
+        }
+    }
+
+    /// Stores the attribute if the cache can without calling anything, and says whether it did. It is a few
+    /// instructions, inlined.
+    #[inline(always)]
+    pub fn try_set(&self, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> bool {
+        if !self.knows(this) {
+            return false;
+        }
+        // SAFETY: the cache knows `this`, and no other code runs until the old value is dropped.
+        let old = unsafe {
+            if self.set.get() == Found::Slot {
+                self.field(this).replace(Some(value.duplicate()))
+            } else if self.set.get() == Found::Entry
+                && let Some((dict, position)) = self.entry(this, name)
+            {
+                Some(dict.replace_at(position, value.duplicate()).unwrap_or_else(|unused| unused))
+            } else {
+                return false;
+            }
+        };
+        if let Some(old) = old {
+            old.discard();
+        }
+        true
+    }
+
+    /// `this.name`.
+    #[inline(always)]
+    pub fn get(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        match self.try_get(this, name) {
+            Some(value) => Ok(value),
+            None => self.get_slowly(rt, this, name),
+        }
+    }
+
+    /// `this.name`, for when [`try_get`](Self::try_get) has failed.
+    #[inline(never)]
+    pub fn get_slowly(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        match self.class_attribute(rt, this, name, Found::Constant) {
+            Some(value) => Ok(value),
+            None => rt.getattr(this, name),
+        }
+    }
+
+    /// `this.name = value`.
+    #[inline(always)]
+    pub fn set(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+        if self.try_set(this, name, value) { Ok(()) } else { self.set_slowly(rt, this, name, value) }
+    }
+
+    /// `this.name = value`, for when [`try_set`](Self::try_set) has failed.
+    #[inline(never)]
+    pub fn set_slowly(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+        if self.learn(rt, this, name)
+            && self.set.get() == Found::Entry
+            && let Some(dict) = this.instance_dict(rt)?
+        {
+            return dict.insert_str(rt, name, value);
+        }
+        rt.setattr(this, name, value)
+    }
+
+    /// The function that `this.name(…)` calls with `this` before its arguments, if it is as simple as that.
+    /// [`Rt::invoke`] can call it.
+    #[inline(always)]
+    pub fn method(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
+        self.class_attribute(rt, this, name, Found::Method)
+    }
+
+    /// The function that `this.name` calls with `this`, if it is a plain `property`.
+    #[inline]
+    pub fn property_getter(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
+        if !self.learn(rt, this, name) || self.get.get() != Found::Descriptor {
+            return None;
+        }
+        // SAFETY: the cache knows `this`, and no other code runs.
+        unsafe { self.value() }.downcast_exact::<Property>()?.get_function()
+    }
+
+    #[inline(always)]
+    fn class_attribute(
+        &self,
+        rt: Rt<'r>,
+        this: &Value<'r>,
+        name: &Str<'r>,
+        kind: Found,
+    ) -> Option<Value<'r>> {
+        let known = self.learn(rt, this, name) && self.get.get() == kind;
+        // SAFETY: the cache knows the class of `this`, and no other code runs.
+        (known && (kind == Found::Descriptor || !this.shadows(name)))
+            .then(|| unsafe { self.value() }.duplicate())
+    }
+
+    /// Makes the cache know the class of `this`, and says whether it does.
+    #[inline(always)]
+    fn learn(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> bool {
+        this.class().version() == self.version.get() || self.fill(rt, this, name)
+    }
+
+    #[inline(never)]
+    fn fill(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> bool {
+        let class = this.class();
+        let attribute = class.lookup(rt, name).unwrap_or(Value::UNSET);
+        let kind = attribute.class();
+        let offset_of = |field: Option<&Field>| {
+            u16::try_from(
+                core::ptr::from_ref(field.filter(|_| class.item_size() == 0)?).addr() - this.address().addr(),
+            )
+            .ok()
+        };
+        let slot = attribute.downcast::<MemberDescriptor>().and_then(|member| offset_of(member.field(this)));
+        let (found, offset) = match (slot, offset_of(this.dict_field())) {
+            (Some(offset), _) => (Found::Slot, offset),
+            _ if attribute.is_data_descriptor() => (Found::Descriptor, 0),
+            _ if attribute.binds_as_method() => (Found::Method, 0),
+            _ if kind.has(flag::SET | flag::HEAP) => (Found::Nothing, 0),
+            (_, Some(offset)) if attribute.is_unset() || this.shadows(name) => (Found::Entry, offset),
+            _ if attribute.is_unset() || kind.has(flag::GET) || attribute.is_native() => (Found::Nothing, 0),
+            _ => (Found::Constant, 0),
+        };
+        // An attribute's own class can change too, if it is on the heap, and no tag here guards that.
+        let found = if kind.is_heap() { Found::Nothing } else { found };
+        self.get.set(if class.has(flag::GETATTRIBUTE) { Found::Nothing } else { found });
+        self.set.set(if class.has(flag::SETATTR) { Found::Nothing } else { found });
+        self.offset.set(offset);
+        // SAFETY: the version tag guards the alias.
+        self.value.set(unsafe { attribute.alias() });
+        let version = class.version_tag(rt);
+        self.version.set(if version == 0 { 2 } else { version });
+        version != 0
+    }
+}

@@ -1,0 +1,105 @@
+//! The runtime's way out to its embedder: output, and a chance to interrupt long work.
+
+use super::raise::Result;
+use super::runtime::Rt;
+use super::value::Value;
+use core::cell::Cell;
+
+/// What the embedder provides. Without one, output is discarded and nothing is interrupted.
+pub trait Host {
+    /// Takes the UTF-8 that `print` writes.
+    fn write(&self, text: &[u8]);
+
+    /// Is called every [`Rt::TICKS_PER_POLL`] ticks. It may call into the runtime, and stops the running code
+    /// by raising.
+    fn poll<'r>(&self, rt: Rt<'r>) -> Result<()> {
+        let _ = rt;
+        Ok(())
+    }
+
+    /// Is told of an exception that has no caller to go to, such as one from `__del__`.
+    fn unraisable<'r>(&self, rt: Rt<'r>, exception: &Value<'r>) {
+        let _ = (rt, exception);
+    }
+}
+
+struct Nobody;
+
+impl Host for Nobody {
+    fn write(&self, _: &[u8]) {}
+}
+
+/// Invariant: `host` is valid.
+pub(super) struct HostLink {
+    ticks: Cell<u32>,
+    host: Cell<*const (dyn Host + 'static)>,
+}
+
+impl HostLink {
+    pub fn new() -> Self {
+        HostLink { ticks: Cell::new(Rt::TICKS_PER_POLL), host: Cell::new(&Nobody) }
+    }
+
+    /// Returns the old host.
+    ///
+    /// # Safety
+    /// `host` outlives the runtime, or is replaced before it ends.
+    pub unsafe fn connect(&self, host: *const (dyn Host + '_)) -> *const (dyn Host + 'static) {
+        // SAFETY: only the lifetime changes, which the caller answers for.
+        self.host.replace(unsafe {
+            core::mem::transmute::<*const (dyn Host + '_), *const (dyn Host + 'static)>(host)
+        })
+    }
+
+    fn get(&self) -> &dyn Host {
+        // SAFETY: by the invariant. Callers keep the reference for one call, and a host that is replaced
+        // during that call was borrowed by a frame above it.
+        unsafe { &*self.host.get() }
+    }
+}
+
+impl<'r> Rt<'r> {
+    /// How many ticks pass between two calls of [`Host::poll`].
+    pub const TICKS_PER_POLL: u32 = 256;
+
+    /// Runs `body` with `host` in place of the runtime's own.
+    #[inline]
+    pub fn with_host<R>(self, host: &dyn Host, body: impl FnOnce() -> R) -> R {
+        struct Restore<'a>(&'a HostLink, *const (dyn Host + 'static));
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.host.set(self.1);
+            }
+        }
+        // SAFETY: the guard replaces the host on every way out.
+        let _restore = Restore(&self.inner().host, unsafe { self.inner().host.connect(host) });
+        body()
+    }
+
+    /// Sends UTF-8 to [`Host::write`].
+    pub fn write(self, text: &[u8]) {
+        self.inner().host.get().write(text);
+    }
+
+    /// Counts one step of work that may be long: a loop's turn, a call, an item of an iteration.
+    #[inline(always)]
+    pub fn tick(self) -> Result<()> {
+        let ticks = &self.inner().host.ticks;
+        ticks.set(ticks.get().wrapping_sub(1));
+        if ticks.get() == 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// Calls [`Host::poll`] now.
+    #[cold]
+    #[inline(never)]
+    pub fn poll(self) -> Result<()> {
+        self.inner().host.ticks.set(Self::TICKS_PER_POLL);
+        self.inner().host.get().poll(self)
+    }
+
+    /// Hands the pending exception to [`Host::unraisable`].
+    pub fn report_unraisable(self) {
+        self.inner().host.get().unraisable(self, &self.take_exception());
+        self.inner().pending.clear();
+    }
+}

@@ -1,0 +1,11 @@
+//! How the built-in values that the object model itself needs are stored. Their methods are in `values`.
+
+mod dict;
+mod number;
+mod sequence;
+mod text;
+
+pub use dict::Dict;
+pub use number::{BigInt, Bool, Float, HasClass};
+pub use sequence::{Bytes, List, Tuple};
+pub use text::{Name, NameRecord, Str, StrHead};
