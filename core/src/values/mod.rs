@@ -1,4 +1,8 @@
 //! The operators and methods of the built-in values.
 
 mod container_classes;
-mod number_classes;
+pub mod float;
+pub mod format;
+pub mod int;
+#[cfg(feature = "values")]
+mod numeral;

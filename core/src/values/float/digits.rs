@@ -21,7 +21,9 @@ impl Cut {
         match self {
             Cut::Shortest => 17,
             Cut::Digits(count) => count.min(MOST),
-            Cut::Places(count) => (count.min(MOST) + (Binary::of_float(x).exponent + 59).max(3) as usize / 3).min(MOST),
+            Cut::Places(count) => {
+                (count.min(MOST) + (Binary::of_float(x).exponent + 59).max(3) as usize / 3).min(MOST)
+            }
         }
     }
 }
@@ -32,7 +34,9 @@ pub(crate) struct Decimal<'a> {
     pub(crate) point: isize,
 }
 
-const ZERO: Decimal<'static> = Decimal { digits: &[], point: 1 };
+impl Decimal<'_> {
+    pub(crate) const ZERO: Self = Decimal { digits: &[], point: 1 };
+}
 
 /// Limbs for 1,076 bits of scale, a few of slack, and a limb for the next digit.
 const LIMBS: usize = 1088usize.div_ceil(BITS) + 1;
@@ -54,7 +58,7 @@ fn scale_by_ten(out: &mut [Limb], mut power: usize) {
 pub(crate) fn to_decimal(x: f64, cut: Cut, buffer: &mut [u8]) -> Decimal<'_> {
     let Binary { mantissa, exponent } = Binary::of_float(x);
     if mantissa == 0 {
-        return ZERO;
+        return Decimal::ZERO;
     }
     // 78,913 / 2 ** 18 is close enough to log10(2) for this to be right or one too small.
     let top_bit = exponent + 63 - mantissa.leading_zeros() as isize;
@@ -93,11 +97,12 @@ pub(crate) fn to_decimal(x: f64, cut: Cut, buffer: &mut [u8]) -> Decimal<'_> {
         Cut::Digits(count) => count,
         Cut::Places(places) => match places.min(usize::MAX / 2).checked_add_signed(point) {
             Some(count) => count,
-            None => return ZERO,
+            None => return Decimal::ZERO,
         },
     };
     // A number exactly between two floats reads as the even one. Below a power of two, floats are twice as dense.
-    let within = |distance: &[Limb], margin: &[Limb]| (limbs::compare(distance, margin) as i8) < (!mantissa & 1) as i8;
+    let within =
+        |distance: &[Limb], margin: &[Limb]| (limbs::compare(distance, margin) as i8) < (!mantissa & 1) as i8;
     let denser_below = mantissa == 1 << 52 && exponent > Binary::LEAST;
     let (mut written, mut last, mut forced) = (0, 0, None);
     for digit in split_mut(buffer, count).0 {
@@ -126,7 +131,7 @@ pub(crate) fn to_decimal(x: f64, cut: Cut, buffer: &mut [u8]) -> Decimal<'_> {
     match digits.last_mut() {
         Some(digit) => *digit += u8::from(round_up),
         None if round_up => return Decimal { digits: b"1", point: point + 1 },
-        None => return ZERO,
+        None => return Decimal::ZERO,
     }
     Decimal { digits, point }
 }

@@ -149,6 +149,15 @@ pub(crate) fn shift_right(out: &mut [Limb], a: &[Limb], bits: usize) {
     }
 }
 
+/// `out = a * 2 ** exponent`, rounded down and truncated.
+pub(crate) fn shift(out: &mut [Limb], a: &[Limb], exponent: isize) {
+    if exponent < 0 {
+        shift_right(out, a, exponent.unsigned_abs())
+    } else {
+        shift_left(out, a, exponent as usize)
+    }
+}
+
 /// Whether any of the lowest `bits` bits is set.
 pub(crate) fn any_below(a: &[Limb], bits: usize) -> bool {
     let index = bits / BITS;

@@ -10,16 +10,20 @@ pub(crate) const DECIMAL_DIGITS: usize = Limb::MAX.ilog10() as usize;
 /// Ten to the power of [`DECIMAL_DIGITS`].
 pub(crate) const DECIMAL_BASE: Limb = Limb::pow(10, DECIMAL_DIGITS as u32);
 
+/// Fills `out` with the lowest decimal digits of one limb.
+pub(crate) fn write_word(out: &mut [u8], mut word: Limb) {
+    for digit in out.iter_mut().rev() {
+        (*digit, word) = (b'0' + (word % 10) as u8, word / 10);
+    }
+}
+
 /// Fills `out` with the lowest decimal digits of `a`, which is used up.
 pub(crate) fn write_decimal(mut out: &mut [u8], mut a: &mut [Limb]) {
     const BASE: Divisor = Divisor::new(DECIMAL_BASE);
     while !out.is_empty() {
         a = split_mut(a, trim(a).len()).0;
-        let (mut group, digits) = (BASE.divide(a), out.len().saturating_sub(DECIMAL_DIGITS));
-        let (rest, digits) = split_mut(out, digits);
-        for digit in digits.iter_mut().rev() {
-            (*digit, group) = (b'0' + (group % 10) as u8, group / 10);
-        }
+        let (rest, digits) = split_mut(out, out.len().saturating_sub(DECIMAL_DIGITS));
+        write_word(digits, BASE.divide(a));
         out = rest;
     }
 }
