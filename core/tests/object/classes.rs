@@ -12,7 +12,10 @@ fn derive<'r>(rt: Rt<'r>, name: &str, bases: &[&Value<'r>]) -> Result<Value<'r>>
 fn mro<'r>(rt: Rt<'r>, class: &Value<'r>) -> Result<String> {
     let mro = class.attr(rt, "__mro__")?;
     let classes = mro.extract::<&[Value]>(rt)?.iter();
-    classes.map(|class| Ok(class.extract::<&Type>(rt)?.name(rt).to_string())).collect::<Result<Vec<_>>>().map(|names| names.join(" "))
+    classes
+        .map(|class| Ok(class.extract::<&Type>(rt)?.name(rt).to_string()))
+        .collect::<Result<Vec<_>>>()
+        .map(|names| names.join(" "))
 }
 
 /// The second example of "The Python 2.3 Method Resolution Order".
@@ -22,7 +25,9 @@ fn bases_are_linearised_by_c3() {
         let [d, e, f] = ["D", "E", "F"].map(|name| derive(rt, name, &[]).unwrap());
         let (b, c) = (derive(rt, "B", &[&e, &d])?, derive(rt, "C", &[&d, &f])?);
         assert_eq!(mro(rt, &derive(rt, "A", &[&b, &c])?)?, "A B E C D F object");
-        assert!(raised(rt, derive(rt, "Bad", &[&d, &b])).starts_with("TypeError: cannot create a consistent"));
+        assert!(
+            raised(rt, derive(rt, "Bad", &[&d, &b])).starts_with("TypeError: cannot create a consistent")
+        );
         Ok(())
     });
 }
@@ -59,7 +64,8 @@ fn a_watcher_hears_once_for_each_version_tag() {
     check(|rt| {
         let base = derive(rt, "Base", &[])?;
         let child = derive(rt, "Child", &[&base])?;
-        let (class, watcher) = (child.extract(rt)?, TypeWatcher::new(rt, |_, _| _ = CALLS.fetch_add(1, Relaxed))?);
+        let (class, watcher) =
+            (child.extract(rt)?, TypeWatcher::new(rt, |_, _| _ = CALLS.fetch_add(1, Relaxed))?);
         watcher.watch(rt, class);
         let tag = class.version_tag(rt);
         base.set(rt, "a", 1)?;
@@ -83,7 +89,10 @@ fn a_borrowed_class_outlives_assignment_to_dunder_class() {
         let old = instance.class();
         instance.set(rt, "__class__", derive(rt, "New", &[])?)?;
         rt.collect();
-        assert_eq!((old.name(rt).to_string(), instance.class().name(rt).to_string()), ("Old".into(), "New".into()));
+        assert_eq!(
+            (old.name(rt).to_string(), instance.class().name(rt).to_string()),
+            ("Old".into(), "New".into())
+        );
         Ok(())
     });
 }
@@ -91,7 +100,11 @@ fn a_borrowed_class_outlives_assignment_to_dunder_class() {
 #[test]
 fn making_and_changing_classes_survives_each_failing_allocation() {
     let allocations = fail_each_allocation(|rt| {
-        let base = rt.class("Base").slots(&["x", "__weakref__"]).property("double", |rt, this| Ok(this.get::<i32>(rt, "x")? * 2)).build()?;
+        let base = rt
+            .class("Base")
+            .slots(&["x", "__weakref__"])
+            .property("double", |rt, this| Ok(this.get::<i32>(rt, "x")? * 2))
+            .build()?;
         let (left, right) = (derive(rt, "Left", &[&base])?, derive(rt, "Right", &[&base])?);
         let child = derive(rt, "Child", &[&left, &right])?;
         let instance = child.call(rt, ())?;

@@ -60,7 +60,6 @@ fn a_finalizer_runs_once_and_may_bring_its_object_back() {
     let calls = Arc::new(Mutex::new(0));
     let counter = calls.clone();
     check(|rt| {
-
         let class = rt.class("Phoenix").method("__del__", move |rt, this, ()| {
             *counter.lock().unwrap() += 1;
             rt.state::<Shelf>().map(|shelf| shelf.0.set(this.clone()))
@@ -98,8 +97,11 @@ fn objects_stay_between_entries_and_move_with_their_runtime() {
 
     let ledger = Ledger::default();
     let mut runtime = ledger.runtime();
-    runtime.run(|rt| rt.new_str("kept").and_then(|text| rt.state::<Root>().map(|root| root.0.set(text)))).unwrap();
-    let read = move || runtime.run(|rt| Ok(rt.state::<Root>()?.0.get_or_none().extract::<&str>(rt)?.to_owned()));
+    runtime
+        .run(|rt| rt.new_str("kept").and_then(|text| rt.state::<Root>().map(|root| root.0.set(text))))
+        .unwrap();
+    let read =
+        move || runtime.run(|rt| Ok(rt.state::<Root>()?.0.get_or_none().extract::<&str>(rt)?.to_owned()));
     assert_eq!(std::thread::scope(|scope| scope.spawn(read).join()).unwrap().unwrap(), "kept");
 }
 

@@ -63,8 +63,14 @@ fn arguments_are_bound_and_converted() {
         assert_eq!(timer.get::<u8>(rt, "CHANNELS")?, 4);
         assert_eq!(rt.repr(&TIMER.value())?.to_string(), "<class 'board.Timer'>");
         assert_eq!(raised(rt, TIMER.value().call(rt, ())), "TypeError: missing required argument 1");
-        assert_eq!(raised(rt, TIMER.value().call(rt, (1, "x"))), "TypeError: __new__() expected at most 1 arguments, got 2");
-        assert_eq!(raised(rt, TIMER.value().call(rt, ("x",))), "TypeError: 'str' object cannot be interpreted as an integer");
+        assert_eq!(
+            raised(rt, TIMER.value().call(rt, (1, "x"))),
+            "TypeError: __new__() expected at most 1 arguments, got 2"
+        );
+        assert_eq!(
+            raised(rt, TIMER.value().call(rt, ("x",))),
+            "TypeError: 'str' object cannot be interpreted as an integer"
+        );
         Ok(())
     });
 }
@@ -75,7 +81,10 @@ fn one_function_serves_a_suite_and_an_option_ends_iteration() {
         let timer = TIMER.value().call(rt, (3,))?;
         assert_eq!(rt.binary(Slot::Sub, &timer, &Value::int(10))?.as_isize(), Some(-7));
         assert_eq!(rt.binary(Slot::Sub, &Value::int(10), &timer)?.as_isize(), Some(7));
-        assert_eq!(rt.collect_items(&timer)?.iter().filter_map(Value::as_isize).collect::<Vec<_>>(), [3, 2, 1]);
+        assert_eq!(
+            rt.collect_items(&timer)?.iter().filter_map(Value::as_isize).collect::<Vec<_>>(),
+            [3, 2, 1]
+        );
         Ok(())
     });
 }
@@ -84,8 +93,14 @@ fn one_function_serves_a_suite_and_an_option_ends_iteration() {
 fn a_subclass_keeps_the_payload_and_its_cycles_are_collected() {
     check(|rt| {
         let timer = rt.class("Watchdog").base(&TIMER.value()).build()?.call_method(rt, "stopped", ())?;
-        assert_eq!((timer.class().name(rt).to_string(), timer.extract::<&Timer>(rt)?.ticks.get()), ("Watchdog".into(), 0));
-        assert_eq!(raised(rt, timer.set(rt, "label", "x")), "AttributeError: attribute 'label' of 'Timer' objects is not writable");
+        assert_eq!(
+            (timer.class().name(rt).to_string(), timer.extract::<&Timer>(rt)?.ticks.get()),
+            ("Watchdog".into(), 0)
+        );
+        assert_eq!(
+            raised(rt, timer.set(rt, "label", "x")),
+            "AttributeError: attribute 'label' of 'Timer' objects is not writable"
+        );
         timer.set(rt, "callback", &timer)?;
         rt.delattr(&timer, name!("callback"))?;
         assert!(timer.attr(rt, "callback")?.is_none());
@@ -99,7 +114,10 @@ fn a_method_refuses_a_receiver_of_another_class() {
         let next = TIMER.value().attr(rt, "__next__")?;
         assert!(raised(rt, next.call(rt, (5,))).starts_with("TypeError: descriptor '__next__' for 'Timer'"));
         let thief = rt.class("Thief").attribute("steal", next).build()?.call(rt, ())?;
-        assert_eq!(raised(rt, thief.call_method(rt, "steal", ())), "TypeError: expected 'Timer', not 'Thief'");
+        assert_eq!(
+            raised(rt, thief.call_method(rt, "steal", ())),
+            "TypeError: expected 'Timer', not 'Thief'"
+        );
         Ok(())
     });
 }

@@ -52,7 +52,9 @@ impl Ledger {
 unsafe impl GlobalAlloc for Ledger {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let failing = self.failing[0].load(Relaxed)..self.failing[1].load(Relaxed);
-        if failing.contains(&self.requests.fetch_add(1, Relaxed)) || layout.size() > self.limit - self.balance() {
+        if failing.contains(&self.requests.fetch_add(1, Relaxed))
+            || layout.size() > self.limit - self.balance()
+        {
             return std::ptr::null_mut();
         }
         // SAFETY: the caller's contract is the same.
