@@ -87,3 +87,15 @@ fn a_missing_base_is_a_flaw() {
     assert_eq!(outline(&device), "P.R@1000/32");
     assert_flaws(&device, &["P.R: derivedFrom `GONE` names nothing"]);
 }
+
+#[test]
+fn namesakes_find_the_one_that_is_defined() {
+    let copy = derived("CTRL", &register("CTRL", 0, ""));
+    let text = chip(
+        &[peripheral("A", 0, &copy), peripheral("B", 8, &copy), peripheral("C", 16, &control())].concat(),
+    );
+    assert_eq!(
+        outline(&Device::parse(&text).unwrap()),
+        "A.CTRL@0/16 PAR:1+2 B.CTRL@8/16 PAR:1+2 C.CTRL@10/16 PAR:1+2"
+    );
+}

@@ -15,9 +15,9 @@ pub(super) fn resolve(tree: &mut Tree, flaws: &mut Vec<Flaw>) -> Result<(), Erro
         let Some(path) = element.derived_from.map(str::trim).filter(|path| !path.is_empty()) else {
             continue;
         };
-        // An element that names itself and gives its own contents only repeats itself.
+        // Anything else that names only itself still has a place of its own, and that is merely a flaw.
         let is_empty_loop =
-            path == element.name && element.children.is_none() && element.level != Level::Field;
+            element.level == Level::Peripheral && path == element.name && element.children.is_none();
         match finder.base(id, path).or(is_empty_loop.then_some(id)) {
             Some(base) => {
                 bases.insert(id, base);
@@ -87,13 +87,17 @@ impl Finder<'_, '_> {
         }
         let mut steps = path.rsplit('.');
         let candidates = self.names[&level].get(steps.next()?)?;
+        // Namesakes that all derive from one more of that name must not find each other.
+        let is_base =
+            |other: Id| other != id && tree.elements[other].derived_from != tree.elements[id].derived_from;
         // A path is relative to a block around the element; failing that, vendors mean the nearest match.
         [true, false].into_iter().find_map(|is_relative| {
             tree.ancestors(id).skip(1).find_map(|scope| {
                 let inside = candidates[candidates.partition_point(|&other| other < scope)..].iter().copied();
                 inside.take_while(|&other| other < tree.elements[scope].end).find(|&other| {
                     let top = steps.clone().try_fold(other, |inner, step| self.parent_named(inner, step));
-                    other != id && top.is_some_and(|top| !is_relative || tree.elements[top].parent == scope)
+                    is_base(other)
+                        && top.is_some_and(|top| !is_relative || tree.elements[top].parent == scope)
                 })
             })
         })
