@@ -2,6 +2,7 @@
 
 mod container_classes;
 pub mod float;
+#[cfg(feature = "values")]
 pub mod format;
 pub mod int;
 #[cfg(feature = "values")]

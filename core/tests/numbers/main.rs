@@ -1,5 +1,7 @@
 //! Integers, floats and their text, held against `num-bigint` and the standard library.
 
+mod floats;
+mod integers;
 mod limbs;
 
 use proptest::test_runner::{Config, RngSeed};

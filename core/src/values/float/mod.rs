@@ -5,13 +5,15 @@
 
 mod arithmetic;
 mod class;
+#[cfg(feature = "values")]
 pub(crate) mod digits;
 mod parse;
+#[cfg(all(feature = "values", target_pointer_width = "64"))]
+pub(crate) mod shortest;
 
 pub use arithmetic::binary;
 pub use parse::parse;
 
-use self::digits::Decimal;
 use super::int::{Int, limbs};
 use crate::{Args, FromValue, IntoValue, Result, Rt, Slot, Value, raise};
 
@@ -58,24 +60,5 @@ impl<'r> IntoValue<'r> for f32 {
     #[inline]
     fn into_value(self, rt: Rt<'r>) -> Result<Value<'r>> {
         rt.new_float(self.into())
-    }
-}
-
-/// The fewest digits that read back as the magnitude of a finite `x`.
-#[cfg(not(target_pointer_width = "64"))]
-pub(crate) fn shortest(x: f64, buffer: &mut [u8; 24]) -> Decimal<'_> {
-    digits::to_decimal(x, digits::Cut::Shortest, buffer)
-}
-
-/// The fewest digits that read back as the magnitude of a finite `x`. A host has room for Ryū's tables.
-#[cfg(target_pointer_width = "64")]
-pub(crate) fn shortest(x: f64, buffer: &mut [u8; 24]) -> Decimal<'_> {
-    let mut ryu = ryu::Buffer::new();
-    let (mantissa, exponent) = parse::scan(ryu.format_finite(x.abs()).as_bytes()).unwrap_or_default();
-    let significant = mantissa.iter().filter(|&&byte| byte != b'.').skip_while(|&&digit| digit == b'0');
-    let count = buffer.iter_mut().zip(significant).map(|(to, from)| *to = *from).count();
-    match limbs::split(buffer, count).0.iter().rposition(|&digit| digit != b'0') {
-        Some(last) => Decimal { digits: limbs::split(buffer, last + 1).0, point: count as isize + exponent },
-        None => Decimal::ZERO,
     }
 }

@@ -3,7 +3,6 @@
 use super::layout::Number;
 use super::spec::Spec;
 use crate::values::float::digits::{Cut, to_decimal};
-use crate::values::float::shortest;
 use crate::values::int::limbs::{self, split_mut};
 use crate::values::int::zeros;
 use crate::{Result, Rt, Value, Vec, raise};
@@ -39,7 +38,8 @@ pub(super) fn format<'r>(rt: Rt<'r>, mut x: f64, spec: &Spec<'_>) -> Result<Valu
     let mut stack = [0; 24];
     let mut heap: Vec<u8>;
     let decimal = match cut {
-        Cut::Shortest => shortest(x, &mut stack),
+        #[cfg(target_pointer_width = "64")]
+        Cut::Shortest => crate::values::float::shortest::shortest(x, &mut stack),
         _ if cut.room(x) <= stack.len() => to_decimal(x, cut, &mut stack),
         _ => {
             heap = zeros(rt, cut.room(x))?;

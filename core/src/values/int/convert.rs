@@ -1,7 +1,7 @@
 //! Conversion between `int` and Rust's number types.
 
-use super::limbs::{self, BITS, Binary, HOST, Limb};
-use super::view::{Int, build, from_limbs};
+use super::limbs::{self, BITS, HOST, Limb};
+use super::view::{Int, from_limbs};
 use crate::{FromValue, IntoValue, Result, Rt, Value, raise};
 
 /// The low 64 bits of an integer, or of anything with `__index__`, in two's complement: what a C cast keeps.
@@ -109,6 +109,7 @@ into_value!(u8, u16, u32, u64, u128 => |number| (false, number));
 into_value!(i8, i16, i32, i64, i128 => |number| (number < 0, number.unsigned_abs()));
 
 /// `int(x)`, which rounds towards zero.
+#[cfg(feature = "values")]
 pub(crate) fn from_f64(rt: Rt<'_>, x: f64) -> Result<Value<'_>> {
     if HOST && x.abs() < isize::MAX as f64 {
         return Ok(Value::int(x as isize));
@@ -119,8 +120,8 @@ pub(crate) fn from_f64(rt: Rt<'_>, x: f64) -> Result<Value<'_>> {
     if x.is_infinite() {
         return Err(raise!(rt, OverflowError, "cannot convert float infinity to integer"));
     }
-    let Binary { mantissa, exponent } = Binary::of_float(x);
-    build(rt, (exponent.max(0) as usize + 53).div_ceil(BITS), &mut |out| {
+    let limbs::Binary { mantissa, exponent } = limbs::Binary::of_float(x);
+    super::view::build(rt, (exponent.max(0) as usize + 53).div_ceil(BITS), &mut |out| {
         limbs::shift(out, &limbs::from_u64(mantissa), exponent);
         x.is_sign_negative()
     })

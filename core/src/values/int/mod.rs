@@ -21,6 +21,6 @@ pub use parse::parse_literal;
 pub use text::{Base, to_text};
 
 pub(crate) use arithmetic::{division_by_zero, true_divide};
-pub(crate) use convert::from_f64;
-pub(crate) use text::with_digits;
-pub(crate) use view::{Int, hash, zeros};
+pub(crate) use view::{Int, hash};
+#[cfg(feature = "values")]
+pub(crate) use {convert::from_f64, text::with_digits, view::zeros};

@@ -94,6 +94,7 @@ impl<'a> Int<'a> {
     }
 
     /// The same number as an exact `int`.
+    #[cfg(feature = "values")]
     pub(crate) fn to_value<'r>(&self, rt: Rt<'r>) -> Result<Value<'r>> {
         from_limbs(rt, self.negative, self.limbs())
     }
