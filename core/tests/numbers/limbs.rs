@@ -27,12 +27,12 @@ pub fn finite() -> impl Strategy<Value = f64> + Clone {
 macro_rules! width {
     ($name:ident, $limb:ty, host = $host:expr) => {
         #[path = "../../src/values"]
-        mod $name {
+        pub(crate) mod $name {
             #[path = "float/digits.rs"]
             mod digits;
 
             #[path = "int/limbs"]
-            mod limbs {
+            pub(crate) mod limbs {
                 mod basic;
                 mod binary;
                 mod divide;

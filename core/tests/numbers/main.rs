@@ -3,6 +3,7 @@
 mod floats;
 mod integers;
 mod limbs;
+mod maths;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -38,7 +38,7 @@ fn operand<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Option<f64>> {
 
 /// The floored quotient, and the remainder that has the divisor's sign.
 fn floor_divide(x: f64, y: f64) -> (f64, f64) {
-    let mut rest = libm::fmod(x, y);
+    let mut rest = fmod(x, y);
     // The remainder is exact, so this is within rounding of a whole number.
     let mut ratio = (x - rest) / y;
     if rest == 0.0 {
@@ -55,7 +55,9 @@ fn floor_divide(x: f64, y: f64) -> (f64, f64) {
 
 core::cfg_select! {
     any(unix, windows) => {
-        // CPython calls the system's `pow`, which differs from `libm`'s in the last bit of some results.
+        use libm::fmod;
+
+        // CPython calls the system's `pow`, and no other agrees with it in the last bit of every result.
         // SAFETY: this is the signature that C gives it, and it is defined for all arguments.
         #[cfg_attr(unix, link(name = "m"))]
         unsafe extern "C" {
@@ -63,7 +65,7 @@ core::cfg_select! {
         }
     }
     _ => {
-        use libm::pow;
+        use super::compact::{fmod, pow};
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod arithmetic;
 mod class;
+#[cfg(not(any(unix, windows)))]
+mod compact;
 #[cfg(feature = "values")]
 pub(crate) mod digits;
 mod parse;

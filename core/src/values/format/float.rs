@@ -1,7 +1,7 @@
 //! The fixed, exponent and general forms of a float.
 
 use super::layout::Number;
-use super::spec::Spec;
+use super::spec::{EXTRAS, Spec};
 use crate::values::float::digits::{Cut, to_decimal};
 use crate::values::int::limbs::{self, split_mut};
 use crate::values::int::zeros;
@@ -40,7 +40,7 @@ pub(super) fn format<'r>(rt: Rt<'r>, mut x: f64, spec: &Spec<'_>) -> Result<Valu
     let decimal = match cut {
         #[cfg(target_pointer_width = "64")]
         Cut::Shortest => crate::values::float::shortest::shortest(x, &mut stack),
-        _ if cut.room(x) <= stack.len() => to_decimal(x, cut, &mut stack),
+        _ if limbs::HOST && cut.room(x) <= stack.len() => to_decimal(x, cut, &mut stack),
         _ => {
             heap = zeros(rt, cut.room(x))?;
             to_decimal(x, cut, &mut heap)
@@ -70,7 +70,7 @@ pub(super) fn format<'r>(rt: Rt<'r>, mut x: f64, spec: &Spec<'_>) -> Result<Valu
     } else if percent {
         number.suffix = b"%";
     }
-    number.negative &= !(spec.no_negative_zero && decimal.digits.is_empty());
+    number.negative &= !(EXTRAS && spec.no_negative_zero && decimal.digits.is_empty());
     (number.digits, number.point) = (decimal.digits, Some(point));
     number.places = (places > 0 || spec.alternate).then_some(places);
     number.finish(rt, spec)

@@ -1,6 +1,6 @@
 //! Laying text and numbers out as a spec says: padding, signs and digit groups.
 
-use super::spec::Spec;
+use super::spec::{EXTRAS, Spec};
 use crate::values::int::limbs::split_mut;
 use crate::{Class, Result, Rt, Str, StrHead, Value};
 
@@ -71,9 +71,13 @@ struct Run {
 }
 
 impl Run {
+    fn is_grouped(&self) -> bool {
+        EXTRAS && self.separator != 0
+    }
+
     fn width(&self) -> usize {
         let separators =
-            if self.separator == 0 { None } else { self.len.saturating_sub(1).checked_div(self.group) };
+            if self.is_grouped() { self.len.saturating_sub(1).checked_div(self.group) } else { None };
         self.len.saturating_add(separators.unwrap_or(0))
     }
 
@@ -81,7 +85,7 @@ impl Run {
     fn write(&self, out: &mut Cursor<'_>, digits: &[u8], start: isize, first: usize) {
         let (mut position, mut left) = (start as usize, first);
         for byte in out.advance(self.width()) {
-            if left == 0 && self.separator != 0 {
+            if self.is_grouped() && left == 0 {
                 (*byte, left) = (self.separator, self.group);
             } else {
                 *byte = digits.get(position).copied().unwrap_or(b'0');
@@ -102,7 +106,9 @@ impl Number<'_> {
         let group = if matches!(spec.kind, b'b' | b'o' | b'x' | b'X') { 4 } else { 3 };
         let mut whole =
             Run { len: self.point.map_or(0, |point| point.max(1) as usize), separator: spec.grouping, group };
-        if let (b"0", b'=', 1.., Some(_)) = (spec.fill, spec.align, spec.grouping, self.point) {
+        if whole.is_grouped()
+            && let (b"0", b'=', Some(_)) = (spec.fill, spec.align, self.point)
+        {
             // Padding zeros are grouped like digits, and a separator never comes first.
             let room = spec.width.saturating_sub(tail).saturating_sub(head.len());
             whole.len = whole.len.max(room - room.saturating_sub(1) / (group + 1));

@@ -5,7 +5,7 @@ mod layout;
 mod spec;
 
 use self::layout::{Number, pad};
-use self::spec::{Spec, split_characters};
+use self::spec::{EXTRAS, Spec, split_characters};
 use super::int::limbs::split;
 use super::int::{self, Base, Int};
 use crate::{Args, Result, Rt, Slot, Str, Value, raise};
@@ -62,7 +62,7 @@ fn refuse_flags(rt: Rt<'_>, spec: &Spec<'_>, what: &str) -> Result<()> {
     let flag = match spec {
         Spec { precision: Some(_), .. } if spec.kind != b's' => "Precision",
         Spec { sign: 1.., .. } if textual => "Sign",
-        Spec { no_negative_zero: true, .. } => "Negative zero coercion (z)",
+        Spec { no_negative_zero: true, .. } if EXTRAS => "Negative zero coercion (z)",
         Spec { alternate: true, .. } if textual => "Alternate form (#)",
         Spec { align: b'=', kind: b's', .. } => "'=' alignment",
         _ => return Ok(()),
@@ -81,11 +81,12 @@ fn format_int<'r>(rt: Rt<'r>, value: &Value<'r>, int: &Int<'_>, spec: &Spec<'_>)
         b'b' => Base::Binary,
         b'o' => Base::Octal,
         b'x' | b'X' => Base::Hexadecimal,
-        b'd' | b'n' | b'c' => Base::Decimal,
+        b'd' | b'n' => Base::Decimal,
+        b'c' if EXTRAS => Base::Decimal,
         _ => return Err(spec.unknown_kind(rt, value)),
     };
     refuse_flags(rt, spec, "integer")?;
-    if spec.kind == b'c' {
+    if EXTRAS && spec.kind == b'c' {
         let Some((code @ 0..0x11_0000, _)) = value.clamped_int() else {
             return Err(raise!(rt, OverflowError, "%c arg not in range(0x110000)"));
         };

@@ -3,6 +3,9 @@
 use crate::values::int::limbs::split;
 use crate::{Raised, Result, Rt, Value, raise};
 
+/// Whether digit groups, `z` and the type `c` are built in. Without them, a spec that has one is refused.
+pub(super) const EXTRAS: bool = cfg!(feature = "full");
+
 /// The parts of a spec. One that is a character is zero if it is absent.
 #[derive(Clone, Copy)]
 pub(super) struct Spec<'a> {
@@ -51,6 +54,10 @@ impl Reader<'_> {
         }
     }
 
+    fn take_extra(&mut self, choices: &[u8]) -> u8 {
+        if EXTRAS { self.take(choices) } else { 0 }
+    }
+
     fn number(&mut self, rt: Rt<'_>) -> Result<Option<usize>> {
         let mut number = None;
         while let [digit @ b'0'..=b'9', rest @ ..] = self.0 {
@@ -91,7 +98,7 @@ impl<'a> Spec<'a> {
             (fill, align) = (None, reader.take(ALIGNMENTS));
         }
         let (sign, no_negative_zero, alternate) =
-            (reader.take(b"+- "), reader.take(b"z") != 0, reader.take(b"#") != 0);
+            (reader.take(b"+- "), reader.take_extra(b"z") != 0, reader.take(b"#") != 0);
         let zero = fill.is_none() && reader.take(b"0") != 0;
         if align == 0 {
             align = if let b"s" = kind {
@@ -102,10 +109,10 @@ impl<'a> Spec<'a> {
                 b'>'
             };
         }
-        let (width, grouping) = (reader.number(rt)?.unwrap_or(0), reader.take(b",_"));
+        let (width, grouping) = (reader.number(rt)?.unwrap_or(0), reader.take_extra(b",_"));
         let (mut precision, mut fraction_grouping) = (None, 0);
         if reader.take(b".") != 0 {
-            (precision, fraction_grouping) = (reader.number(rt)?, reader.take(b",_"));
+            (precision, fraction_grouping) = (reader.number(rt)?, reader.take_extra(b",_"));
             if precision.is_none() && fraction_grouping == 0 {
                 return Err(raise!(rt, ValueError, "Format specifier missing precision"));
             }

@@ -1,11 +1,13 @@
 //! The classes `int` and `bool`.
 
+#[cfg(feature = "full")]
+use super::bytes;
 use super::text::{Base, to_text};
 use super::view::{Int, hash, small};
 use crate::{BigInt, Bool, HasClass, Result, Rt, Slot, StaticType, Value, class};
 #[cfg(feature = "values")]
 use {
-    super::{arithmetic::binary, bytes, parse::parse, power::power, view::allocate},
+    super::{arithmetic::binary, parse::parse, power::power, view::allocate},
     crate::values::{format, numeral},
     crate::{Args, Class, Str, Type, raise},
 };
@@ -96,7 +98,7 @@ impl BigInt {
         Int::known(this).bit_length()
     }
 
-    #[cfg(feature = "values")]
+    #[cfg(feature = "full")]
     #[keywords(keyword_only = 1)]
     fn to_bytes<'r>(
         rt: Rt<'r>,
@@ -109,7 +111,7 @@ impl BigInt {
         bytes::to_bytes(rt, this, length, bytes::is_big_endian(rt, byteorder)?, signed == Some(true))
     }
 
-    #[cfg(feature = "values")]
+    #[cfg(feature = "full")]
     #[classmethod]
     #[keywords(keyword_only = 1)]
     fn from_bytes<'r>(

@@ -5,7 +5,7 @@
 //! module adds what a compiler or a VM needs besides.
 
 mod arithmetic;
-#[cfg(feature = "values")]
+#[cfg(feature = "full")]
 mod bytes;
 mod class;
 mod convert;

@@ -18,6 +18,7 @@ pub(crate) fn power<'r>(
         return match Int::of(modulus) {
             None => Ok(Value::NOT_IMPLEMENTED),
             Some(m) if m.is_zero() => Err(raise!(rt, ValueError, "pow() 3rd argument cannot be 0")),
+            Some(_) if y.negative && !cfg!(feature = "full") => Ok(Value::NOT_IMPLEMENTED),
             Some(_) if y.negative => repeat(rt, &inverse(rt, base, modulus)?, &y, modulus),
             Some(_) => repeat(rt, &binary(rt, Slot::Mod, base, modulus)?, &y, modulus),
         };

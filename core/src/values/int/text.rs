@@ -80,8 +80,8 @@ pub(crate) fn with_digits<'r>(
     let mut stack = [0; 24];
     let mut heap: Vec<u8>;
     let text = match stack.get_mut(..SPARE + count) {
-        Some(text) => text,
-        None => {
+        Some(text) if limbs::HOST => text,
+        _ => {
             heap = zeros(rt, SPARE + count)?;
             &mut heap
         }

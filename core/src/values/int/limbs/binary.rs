@@ -46,7 +46,7 @@ impl Binary {
     }
 
     /// The same number with the mantissa's top bit set; zero gets an exponent below every other.
-    fn normal(self) -> Binary {
+    pub(crate) fn normal(self) -> Binary {
         match self.mantissa.leading_zeros() {
             64 => Binary { mantissa: 0, exponent: isize::MIN / 2 },
             zeros => Binary { mantissa: self.mantissa << zeros, exponent: self.exponent - zeros as isize },

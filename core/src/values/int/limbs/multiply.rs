@@ -62,7 +62,8 @@ fn add_rows<const N: usize>(out: &mut [Limb], a: &[Limb], factors: &[Limb; N]) {
     }
 }
 
-fn schoolbook(mut out: &mut [Limb], long: &[Limb], mut short: &[Limb]) {
+/// [`multiply`] without scratch space, in quadratic time.
+pub(crate) fn schoolbook(mut out: &mut [Limb], long: &[Limb], mut short: &[Limb]) {
     copy(out, &[]);
     while HOST && let Some((factors, rest)) = short.split_first_chunk::<4>() {
         add_rows(out, long, factors);

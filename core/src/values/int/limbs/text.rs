@@ -1,8 +1,8 @@
 //! Magnitudes to and from digits.
 
-use super::Limb;
 use super::basic::{BITS, bits_at, scale, split_mut, trim};
 use super::divide::Divisor;
+use super::{HOST, Limb};
 
 /// The number of decimal digits that always fit a limb.
 pub(crate) const DECIMAL_DIGITS: usize = Limb::MAX.ilog10() as usize;
@@ -47,7 +47,7 @@ pub(crate) fn digit_value(character: u8) -> u8 {
 /// Reads the digits of `text` into `out`, which holds zero and has room for them; skips other characters.
 pub(crate) fn read_digits(out: &mut [Limb], text: &[u8], base: u8) {
     let digits = text.iter().map(|&character| digit_value(character)).filter(|&digit| digit < base);
-    if base.is_power_of_two() {
+    if HOST && base.is_power_of_two() {
         let width = base.trailing_zeros() as usize;
         for (index, digit) in digits.rev().enumerate() {
             let at = index * width;
