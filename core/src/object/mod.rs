@@ -67,6 +67,9 @@ pub(crate) use {
     storage::{Bool, HasClass},
 };
 
+#[cfg(feature = "values")]
+pub(crate) use storage::hash_bytes;
+
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod __private {

@@ -193,7 +193,7 @@ impl StaticType {
     ///
     /// # Safety
     /// `this` is the static that the result initialises.
-    pub(in crate::object) const unsafe fn twin(&self, this: *const StaticType, name: Name) -> Self {
+    pub(crate) const unsafe fn twin(&self, this: *const StaticType, name: Name) -> Self {
         let record = Record { version: this.cast(), ..self.record };
         StaticType { header: constant_header(&raw const TYPE), record, name, ..*self }
     }

@@ -9,3 +9,5 @@ pub use dict::Dict;
 pub use number::{BigInt, Bool, Float, HasClass};
 pub use sequence::{Bytes, List, Tuple};
 pub use text::{Name, NameRecord, Str, StrHead};
+#[cfg(feature = "values")]
+pub(crate) use text::hash_bytes;

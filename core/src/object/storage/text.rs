@@ -53,7 +53,7 @@ impl<const N: usize> NameRecord<N> {
         let mut bytes = [0; N];
         bytes.copy_from_slice(text.as_bytes());
         let ascii = if text.is_ascii() { ASCII } else { 0 };
-        NameRecord(hash(&bytes) << HASH_SHIFT | CONSTANT | ascii | N as u32, bytes)
+        NameRecord(hash_bytes(&bytes) << HASH_SHIFT | CONSTANT | ascii | N as u32, bytes)
     }
 }
 
@@ -95,7 +95,7 @@ impl Name {
 }
 
 /// Twenty-four bits that are not all zero.
-const fn hash(mut bytes: &[u8]) -> u32 {
+pub(crate) const fn hash_bytes(mut bytes: &[u8]) -> u32 {
     const fn mix(state: u32, word: u32) -> u32 {
         (state.rotate_left(15) ^ word).wrapping_mul(0x9e37_79b1)
     }
@@ -213,7 +213,7 @@ impl<'r> Str<'r> {
 
     #[inline(never)]
     fn compute_hash(&self) -> usize {
-        let hash = hash(self.as_bytes());
+        let hash = hash_bytes(self.as_bytes());
         // SAFETY: a record in flash has its hash, so this one is on the heap, with its head in a `Cell`.
         unsafe { self.record().write(self.head() | hash << HASH_SHIFT) };
         hash as usize

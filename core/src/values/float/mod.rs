@@ -14,6 +14,7 @@ mod parse;
 pub(crate) mod shortest;
 
 pub use arithmetic::binary;
+pub use class::FLOAT;
 pub use parse::parse;
 
 use super::int::{Int, limbs};

@@ -16,6 +16,7 @@ mod text;
 mod view;
 
 pub use arithmetic::binary;
+pub use class::{BOOL, INT};
 pub use convert::wrapping_u64;
 pub use parse::parse_literal;
 pub use text::{Base, to_text};

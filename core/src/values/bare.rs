@@ -1,4 +1,4 @@
-//! The least that the classes of the built-in values need.
+//! The classes of the containers without the feature `values`: they have no methods.
 
 use crate::{Bytes, Dict, List, StrHead, Tuple, class};
 

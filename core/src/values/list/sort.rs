@@ -1,0 +1,127 @@
+//! Sorting values: their positions are sorted, and then each value moves once.
+
+use super::merge_sort;
+use crate::values::HOST;
+use crate::{Args, Result, Rt, Slot, Tuple, Value, Vec};
+
+/// Where a key is, and on a host a number that is smaller only if the key is.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    rank: [u64; HOST as usize],
+    position: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Int,
+    Float,
+    Str,
+    TupleOfInt,
+    TupleOfFloat,
+    TupleOfStr,
+}
+
+/// The rank of a key among those of its kind, if it has a kind. `skip` bytes of a `str` are passed over.
+#[inline]
+fn rank(key: &Value<'_>, skip: usize) -> Option<(Kind, u64)> {
+    const SIGN: u64 = 1 << 63;
+    let (first, [int, float, str]) = match key.downcast_exact::<Tuple>() {
+        Some(tuple) => (tuple.items().first()?, [Kind::TupleOfInt, Kind::TupleOfFloat, Kind::TupleOfStr]),
+        None => (key, [Kind::Int, Kind::Float, Kind::Str]),
+    };
+    if let Some(number) = first.as_isize() {
+        return Some((int, number as u64 ^ SIGN));
+    }
+    if let Some(number) = first.as_exact_float() {
+        // Adding zero makes both zeros the same.
+        let bits = (number + 0.0).to_bits();
+        return (!number.is_nan()).then_some((float, if bits & SIGN == 0 { bits | SIGN } else { !bits }));
+    }
+    let mut head = [0; 8];
+    crate::values::buffer::copy(first.as_exact_str()?.as_bytes().get(skip..)?, &mut head);
+    Some((str, u64::from_be_bytes(head)))
+}
+
+/// Ranks the keys if they are all of one kind, and returns that kind.
+fn rank_all(keys: &[Value<'_>], entries: &mut [Entry]) -> Option<Kind> {
+    let first = keys.first()?;
+    let kind = rank(first, 0)?.0;
+    // What all strings start with tells none from another.
+    let mut shared = first.as_str().map_or(&[][..], |text| text.as_bytes());
+    for key in keys {
+        let Some(text) = key.as_str().filter(|_| !shared.is_empty()) else { break };
+        shared = shared.get(..shared.iter().zip(text.as_bytes()).take_while(|(a, b)| a == b).count())?;
+    }
+    for entry in &mut *entries {
+        match rank(keys.get(entry.position)?, shared.len()) {
+            Some((own, rank)) if own == kind => entry.rank.fill(rank),
+            _ => {
+                entries.iter_mut().for_each(|entry| entry.rank.fill(0));
+                return None;
+            }
+        }
+    }
+    Some(kind)
+}
+
+#[inline(never)]
+fn is_less<'r>(rt: Rt<'r>, keys: &[Value<'r>], a: usize, b: usize) -> Result<bool> {
+    let (Some(a), Some(b)) = (keys.get(a), keys.get(b)) else { return Ok(false) };
+    if HOST && let (Some(a), Some(b)) = (a.as_exact_str(), b.as_exact_str()) {
+        return Ok(a.as_bytes() < b.as_bytes());
+    }
+    rt.tick()?;
+    rt.satisfies(Slot::Lt, a, b)
+}
+
+/// Sorts stably. If a comparison raises, the items are left in the order that had been reached.
+pub(super) fn sort<'r>(
+    rt: Rt<'r>,
+    items: &mut [Value<'r>],
+    key: Option<&Value<'r>>,
+    reverse: bool,
+) -> Result<()> {
+    let (len, mut keys) = (items.len(), Vec::new());
+    if let Some(key) = key {
+        keys.reserve_exact(rt, len)?;
+        for item in &*items {
+            keys.push(rt, rt.call(key, Args::one(item))?)?;
+        }
+    }
+    let keys = if key.is_some() { &*keys } else { &*items };
+    let mut room = Vec::new();
+    room.resize_with(rt, len * 2, Entry::default)?;
+    let Some((entries, scratch)) = room.split_at_mut_checked(len) else { return Ok(()) };
+    // Reversing before and after keeps equal items in their order.
+    for (position, entry) in entries.iter_mut().enumerate() {
+        entry.position = if reverse { len - 1 - position } else { position };
+    }
+    let decisive = HOST && matches!(rank_all(keys, entries), Some(Kind::Int | Kind::Float));
+    let outcome = if decisive {
+        entries.sort_unstable_by_key(|entry| {
+            (entry.rank, if reverse { !entry.position } else { entry.position })
+        });
+        Ok(())
+    } else {
+        merge_sort::sort(entries, scratch, |a, b| match a.rank == b.rank {
+            true => is_less(rt, keys, a.position, b.position),
+            false => Ok(a.rank < b.rank),
+        })
+    };
+    if reverse {
+        entries.reverse();
+    }
+    for start in 0..len {
+        let mut to = start;
+        while let Some(entry) = entries.get_mut(to) {
+            let from = core::mem::replace(&mut entry.position, start);
+            let Ok([here, there]) = items.get_disjoint_mut([to, from]) else { break };
+            if from <= start {
+                break;
+            }
+            core::mem::swap(here, there);
+            to = from;
+        }
+    }
+    outcome
+}

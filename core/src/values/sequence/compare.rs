@@ -1,0 +1,107 @@
+//! Comparing sequences, and searching in them.
+
+use super::Sequence;
+use crate::values::text::search;
+use crate::{Result, Rt, Slot, Str, Value};
+
+#[inline(never)]
+pub(super) fn compare<'r>(
+    rt: Rt<'r>,
+    this: &Value<'r>,
+    left: &Sequence<'_, 'r>,
+    other: &Value<'r>,
+    slot: Slot,
+) -> Result<Value<'r>> {
+    let equality = matches!(slot, Slot::Eq | Slot::Ne);
+    let order = match (left, &Sequence::of(other)) {
+        (Sequence::Str(_), Some(right @ Sequence::Str(_)))
+        | (Sequence::Bytes(_), Some(right @ Sequence::Bytes(_))) => left.bytes().cmp(right.bytes()),
+        (Sequence::List(_), Some(right @ Sequence::List(_))) if equality && left.size() != right.size() => {
+            core::cmp::Ordering::Less
+        }
+        (Sequence::List(_), Some(right @ Sequence::List(_)))
+        | (Sequence::Tuple(_), Some(right @ Sequence::Tuple(_))) => {
+            let mut index = 0;
+            while let (Some(a), Some(b)) = (&left.get(index), &right.get(index)) {
+                rt.tick()?;
+                if !rt.equal(a, b)? && index < left.size().min(right.size()) {
+                    return if equality { Ok(Value::bool(slot == Slot::Ne)) } else { rt.compare(slot, a, b) };
+                }
+                index += 1;
+            }
+            left.size().cmp(&right.size())
+        }
+        #[cfg(feature = "full")]
+        (Sequence::ByteArray(_), _) if let Some(right) = rt.bytes_like_if_any(other)? => {
+            rt.bytes_like(this)?.items().cmp(right.items())
+        }
+        _ => return Ok(Value::NOT_IMPLEMENTED),
+    };
+    let _ = this;
+    Ok(Value::bool(slot.accepts(order)))
+}
+
+/// The first position in `start..stop` whose item is equal to `item`.
+fn find<'r>(
+    rt: Rt<'r>,
+    sequence: &Sequence<'_, 'r>,
+    item: &Value<'r>,
+    (start, stop): (usize, usize),
+) -> Result<Option<usize>> {
+    for position in start..stop {
+        let Some(candidate) = sequence.get(position) else { break };
+        if rt.equal(&candidate, item)? {
+            return Ok(Some(position));
+        }
+    }
+    Ok(None)
+}
+
+#[inline(never)]
+pub(super) fn contains<'r>(
+    rt: Rt<'r>,
+    this: &Value<'r>,
+    sequence: &Sequence<'_, 'r>,
+    item: &Value<'r>,
+) -> Result<bool> {
+    let found = match sequence {
+        Sequence::Tuple(_) | Sequence::List(_) => find(rt, sequence, item, (0, usize::MAX))?,
+        Sequence::Str(text) => search(text.as_bytes(), item.extract::<&Str>(rt)?.as_bytes()),
+        _ if rt.has_index(item) => {
+            let byte = crate::values::bytes::byte(rt, item)?;
+            search(rt.bytes_like(this)?.items(), &[byte])
+        }
+        _ => search(rt.bytes_like(this)?.items(), rt.bytes_like(item)?.items()),
+    };
+    Ok(found.is_some())
+}
+
+/// The method `index` of a tuple or a list.
+#[cfg(feature = "full")]
+pub(in crate::values) fn index<'r>(
+    rt: Rt<'r>,
+    sequence: &Sequence<'_, 'r>,
+    item: &Value<'r>,
+    bounds: [Option<&Value<'r>>; 2],
+) -> Result<usize> {
+    let mut window = [0, isize::MAX];
+    for (place, bound) in window.iter_mut().zip(bounds) {
+        *place = bound.map_or(Ok(*place), |bound| rt.index_isize(bound, None))?;
+    }
+    let [start, stop] = window.map(|bound| crate::values::slice::clamp(bound, sequence.size()));
+    find(rt, sequence, item, (start, stop))?.ok_or_else(|| crate::raise!(rt, ValueError, "x not in sequence"))
+}
+
+/// The method `count` of a tuple or a list.
+#[cfg(feature = "full")]
+pub(in crate::values) fn count<'r>(
+    rt: Rt<'r>,
+    sequence: &Sequence<'_, 'r>,
+    item: &Value<'r>,
+) -> Result<usize> {
+    let (mut count, mut start) = (0, 0);
+    while let Some(position) = find(rt, sequence, item, (start, usize::MAX))? {
+        (count, start) = (count + 1, position + 1);
+    }
+    Ok(count)
+}

@@ -1,0 +1,167 @@
+//! New sequences from old ones: slices, concatenation and repetition.
+
+use super::Sequence;
+use crate::values::buffer::{build_bytes, copy};
+use crate::values::{HOST, Span, text};
+use crate::{Bytes, Class, Result, Rt, Slot, Str, StrHead, Value, Vec, raise};
+
+/// A tuple or a list, as `like` is, of the `len` values that `next` gives.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+fn of_values<'r>(
+    rt: Rt<'r>,
+    like: &Sequence<'_, 'r>,
+    len: usize,
+    next: &mut dyn FnMut(usize) -> Option<Value<'r>>,
+) -> Result<Value<'r>> {
+    let mut items = Vec::with_capacity(rt, len)?;
+    for index in 0..len {
+        // A finalizer may have shortened a list while room was made.
+        if let Some(item) = next(index) {
+            items.push(rt, item)?;
+        }
+    }
+    if let Sequence::List(_) = like { rt.new_list(items) } else { rt.tuple_from(items) }
+}
+
+/// A `str`, `bytes` or a `bytearray`, as `like` is, of the `len` bytes that `fill` writes.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+fn of_bytes<'r>(
+    rt: Rt<'r>,
+    like: &Sequence<'_, 'r>,
+    len: usize,
+    fill: &mut dyn FnMut(&mut [u8]),
+) -> Result<Value<'r>> {
+    if let Sequence::Str(_) = like {
+        return Str::build(rt, StrHead::class(), len, fill);
+    }
+    let bytes = build_bytes(rt, Bytes::class(), len, fill)?;
+    #[cfg(feature = "full")]
+    if let Sequence::ByteArray(_) = like {
+        return Value::new(rt, crate::values::ByteArray::new(rt, bytes.items())?);
+    }
+    Ok(bytes.into())
+}
+
+impl Sequence<'_, '_> {
+    /// Copies the bytes from `start` on into `out`.
+    #[inline]
+    fn read(&self, start: usize, out: &mut [u8]) {
+        #[cfg(feature = "full")]
+        if let Sequence::ByteArray(array) = self {
+            return array.read(start, out);
+        }
+        copy(self.bytes().get(start..).unwrap_or_default(), out);
+    }
+}
+
+#[inline(never)]
+pub(super) fn select<'r>(
+    rt: Rt<'r>,
+    this: &Value<'r>,
+    sequence: &Sequence<'_, 'r>,
+    span: Span,
+) -> Result<Value<'r>> {
+    match sequence {
+        Sequence::Tuple(_) | Sequence::Str(_) | Sequence::Bytes(_)
+            if HOST && span.step == 1 && span.len == sequence.size() && !this.class().is_heap() =>
+        {
+            Ok(this.clone())
+        }
+        Sequence::Tuple(_) | Sequence::List(_) => {
+            of_values(rt, sequence, span.len, &mut |index| sequence.get(span.at(index)))
+        }
+        Sequence::Str(string) if !string.is_ascii() => text::select(rt, string, span),
+        _ => of_bytes(rt, sequence, span.len, &mut |out| match sequence.bytes() {
+            _ if span.step == 1 => sequence.read(span.start, out),
+            bytes @ [_, ..] if HOST => {
+                out.iter_mut()
+                    .zip(span.indices())
+                    .for_each(|(to, at)| *to = bytes.get(at).map_or(0, |byte| *byte));
+            }
+            _ => out.chunks_mut(1).zip(span.indices()).for_each(|(to, at)| sequence.read(at, to)),
+        }),
+    }
+}
+
+/// Leaves an operand that does not suit to its own reflected method, if it has one.
+#[cold]
+fn decline<'r>(rt: Rt<'r>, this: &Value<'r>, other: &Value<'r>, reflected: Slot) -> Result<Value<'r>> {
+    if cfg!(feature = "full")
+        && (Sequence::of(other).is_some() || other.class().lookup(rt, reflected.name()).is_none())
+    {
+        let verb = if reflected == Slot::RAdd { "concatenate" } else { "multiply" };
+        return Err(raise!(rt, TypeError, "can't {} '{t}' with '{t}'", verb, this, other));
+    }
+    Ok(Value::NOT_IMPLEMENTED)
+}
+
+#[inline(never)]
+pub(super) fn concatenate<'r>(
+    rt: Rt<'r>,
+    this: &Value<'r>,
+    left: &Sequence<'_, 'r>,
+    other: &Value<'r>,
+) -> Result<Value<'r>> {
+    let lent;
+    let right = match Sequence::of(other) {
+        Some(right) if core::mem::discriminant(left) == core::mem::discriminant(&right) => right,
+        _ if left.holds_values() || matches!(left, Sequence::Str(_)) => {
+            return decline(rt, this, other, Slot::RAdd);
+        }
+        _ => {
+            lent = rt.bytes_like_if_any(other)?;
+            let Some(bytes) = &lent else { return decline(rt, this, other, Slot::RAdd) };
+            Sequence::Bytes(bytes.items())
+        }
+    };
+    let middle = left.size();
+    let len = middle.saturating_add(right.size());
+    if left.holds_values() {
+        let next = &mut |index| if index < middle { left.get(index) } else { right.get(index - middle) };
+        return of_values(rt, left, len, next);
+    }
+    of_bytes(rt, left, len, &mut |out| {
+        left.read(0, out);
+        right.read(0, out.get_mut(middle..).unwrap_or_default());
+    })
+}
+
+/// The size of a sequence that is repeated `count` times. One that is too large for a word is too large for
+/// the heap.
+#[inline]
+pub(in crate::values) fn repeated_len(size: usize, count: isize) -> usize {
+    size.saturating_mul(count.max(0) as usize)
+}
+
+#[inline(never)]
+pub(super) fn repeat<'r>(
+    rt: Rt<'r>,
+    this: &Value<'r>,
+    sequence: &Sequence<'_, 'r>,
+    count: &Value<'r>,
+) -> Result<Value<'r>> {
+    if !rt.has_index(count) {
+        return decline(rt, this, count, Slot::RMul);
+    }
+    let count = count.extract(rt)?;
+    let size = sequence.size();
+    let len = repeated_len(size, count);
+    if sequence.holds_values() {
+        let mut at = 0;
+        return of_values(rt, sequence, len, &mut |_| {
+            at = if at == size { 1 } else { at + 1 };
+            sequence.get(at - 1)
+        });
+    }
+    if cfg!(feature = "full") && len > isize::MAX as usize && !sequence.bytes().is_empty() {
+        return Err(raise!(rt, OverflowError, "repeated {t} is too long", this));
+    }
+    of_bytes(rt, sequence, len, &mut |out| {
+        sequence.read(0, out);
+        let mut done = size;
+        while let Some((head, tail @ [_, ..])) = out.split_at_mut_checked(done) {
+            copy(head, tail);
+            done = done.saturating_mul(2);
+        }
+    })
+}

@@ -1,0 +1,144 @@
+//! The iterators that built-in functions make of other objects.
+
+use core::cell::Cell;
+use tintype_core::values::{int, next_item};
+use tintype_core::{Args, Exc, Field, Native, Obj, Result, Rt, Slot, Type, Value, class, raise};
+
+#[derive(Native)]
+struct Enumerate<'r> {
+    items: Value<'r>,
+    count: Field<'r>,
+}
+
+#[class(ENUMERATE, name = "enumerate", subclass)]
+impl<'r> Enumerate<'r> {
+    #[keywords]
+    fn __new__(rt: Rt<'r>, iterable: &Value<'r>, start: Option<&Value<'r>>) -> Result<Self> {
+        let zero = &Value::int(0);
+        let count = Field::new(int::binary(rt, Slot::Add, &rt.index(start.unwrap_or(zero))?, zero)?);
+        Ok(Enumerate { items: rt.iter(iterable)?, count })
+    }
+
+    fn __iter__(this: Value<'r>) -> Value<'r> {
+        this
+    }
+
+    fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+        let Some(item) = next_item(rt, &self.items)? else { return Ok(None) };
+        let count = self.count.get_or_none();
+        self.count.set(match count.as_isize() {
+            Some(count @ 0..) => Value::word(count as usize + 1),
+            _ => int::binary(rt, Slot::Add, &count, &Value::int(1))?,
+        });
+        rt.new_tuple(&[count, item]).map(Some)
+    }
+}
+
+#[derive(Native)]
+#[native(items = Value<'r>)]
+struct Zip {
+    strict: bool,
+}
+
+#[class(ZIP, name = "zip", subclass)]
+impl Zip {
+    #[keywords]
+    fn __new__<'r>(
+        rt: Rt<'r>,
+        cls: &Type<'r>,
+        iterables: Args<'_, 'r>,
+        strict: Option<bool>,
+    ) -> Result<Obj<'r, Self>> {
+        let mut zip = rt.new_with_items(cls, Zip { strict: strict == Some(true) }, iterables.len())?;
+        for (place, iterable) in zip.items_mut().iter_mut().zip(iterables.positional()) {
+            *place = rt.iter(iterable)?;
+        }
+        Ok(zip.finish())
+    }
+
+    fn __iter__(this: Value<'_>) -> Value<'_> {
+        this
+    }
+
+    fn __next__<'r>(rt: Rt<'r>, this: &Obj<'r, Self>) -> Result<Option<Value<'r>>> {
+        let (mut row, mut ended) = (rt.start_tuple(this.items().len())?, false);
+        for (index, (place, items)) in row.items_mut().iter_mut().zip(this.items()).enumerate() {
+            match next_item(rt, items)? {
+                Some(item) if !ended => *place = item,
+                None if !this.strict => return Ok(None),
+                None if ended || index == 0 => ended = true,
+                _ => return Err(raise!(rt, ValueError, "zip() argument {} is of another length", index + 1)),
+            }
+        }
+        Ok((!ended && !this.items().is_empty()).then(|| row.finish().into()))
+    }
+}
+
+#[derive(Native)]
+struct Reversed<'r> {
+    /// Empty once the end has been reached.
+    sequence: Field<'r>,
+    remaining: Cell<usize>,
+}
+
+#[class(REVERSED, name = "reversed", subclass)]
+impl<'r> Reversed<'r> {
+    fn __new__(rt: Rt<'r>, cls: &Type<'r>, sequence: &Value<'r>) -> Result<Value<'r>> {
+        if let Some(own) = rt.call_slot(sequence, Slot::Reversed, Args::NONE)?.into_option() {
+            return Ok(own);
+        }
+        if sequence.class().lookup(rt, Slot::GetItem.name()).is_none() {
+            return Err(raise!(rt, TypeError, "'{t}' object is not reversible", sequence));
+        }
+        let remaining = Cell::new(rt.len(sequence)?);
+        Ok(rt.new_object_of(cls, Reversed { sequence: Field::new(sequence.clone()), remaining })?.into())
+    }
+
+    fn __iter__(this: Value<'r>) -> Value<'r> {
+        this
+    }
+
+    fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+        if let (Some(sequence), Some(index)) = (&self.sequence.get(), self.remaining.take().checked_sub(1)) {
+            match rt.getitem(sequence, &Value::word(index)) {
+                Err(_) if rt.catch(Exc::IndexError) => {}
+                item => return item.inspect(|_| self.remaining.set(index)).map(Some),
+            }
+        }
+        self.sequence.clear();
+        Ok(None)
+    }
+}
+
+#[derive(Native)]
+struct Until<'r> {
+    /// Empty once the end has been reached.
+    source: Field<'r>,
+    sentinel: Value<'r>,
+}
+
+/// `iter(source, sentinel)`.
+pub(super) fn until<'r>(rt: Rt<'r>, source: &Value<'r>, sentinel: &Value<'r>) -> Result<Value<'r>> {
+    if !rt.is_callable(source) {
+        return Err(raise!(rt, TypeError, "'{t}' object is not callable", source));
+    }
+    Value::new(rt, Until { source: Field::new(source.clone()), sentinel: sentinel.clone() })
+}
+
+#[class(CALLABLE_ITERATOR, name = "callable_iterator")]
+impl<'r> Until<'r> {
+    fn __iter__(this: Value<'r>) -> Value<'r> {
+        this
+    }
+
+    fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+        let Some(source) = &self.source.get() else { return Ok(None) };
+        match rt.call(source, Args::NONE) {
+            Ok(item) if rt.equal(&self.sentinel, &item)? => {}
+            Err(_) if rt.catch(Exc::StopIteration) => {}
+            item => return item.map(Some),
+        }
+        self.source.clear();
+        Ok(None)
+    }
+}

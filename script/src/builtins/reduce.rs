@@ -1,0 +1,67 @@
+//! `min`, `max` and `sum`.
+
+use tintype_core::values::{ByteArray, next_item};
+use tintype_core::{Args, Result, Rt, Slot, Value, raise};
+
+/// The first item whose key no other item's key `beats`.
+pub(super) fn extreme<'r>(
+    rt: Rt<'r>,
+    beats: Slot,
+    values: &[Value<'r>],
+    [key, default]: [Option<&Value<'r>>; 2],
+) -> Result<Value<'r>> {
+    let iterator = match values {
+        [iterable] => Some(rt.iter(iterable)?),
+        [_, _, ..] if default.is_none() => None,
+        _ => return Err(raise!(rt, TypeError, "expected one iterable, or several values and no default")),
+    };
+    let (key, mut values) = (key.filter(|key| !key.is_none()), values.iter());
+    let (mut best, mut best_key) = (Value::UNSET, Value::NONE);
+    while let Some(item) =
+        iterator.as_ref().map_or_else(|| Ok(values.next().cloned()), |items| next_item(rt, items))?
+    {
+        let item_key = key.map_or_else(|| Ok(item.clone()), |key| rt.call(key, Args::one(&item)))?;
+        let wins = match (item_key.as_isize(), best_key.as_isize()) {
+            (Some(a), Some(b)) => beats.accepts(a.cmp(&b)),
+            _ => best.is_unset() || rt.satisfies(beats, &item_key, &best_key)?,
+        };
+        if wins {
+            (best, best_key) = (item, item_key);
+        }
+    }
+    best.into_option()
+        .or_else(|| default.cloned())
+        .ok_or_else(|| raise!(rt, ValueError, "iterable argument is empty"))
+}
+
+/// Floats that come first, or after integers that fit in a word, are added with compensation, as in CPython.
+pub(super) fn sum<'r>(rt: Rt<'r>, items: &Value<'r>, mut total: Value<'r>) -> Result<Value<'r>> {
+    if total.as_str().is_some() || total.as_bytes().is_some() || total.downcast::<ByteArray>().is_some() {
+        return Err(raise!(rt, TypeError, "sum() can't sum '{t}' objects", total));
+    }
+    let mut is_plain = true;
+    loop {
+        let mut next = next_item(rt, items)?;
+        if let Some(mut number) = total.as_isize() {
+            while let Some(sum) = next.as_ref().and_then(|item| item.as_isize()?.checked_add(number)) {
+                (number, next) = (sum, next_item(rt, items)?);
+            }
+            total = Value::int(number);
+        } else if let (Some(mut high), true) = (total.as_exact_float(), core::mem::take(&mut is_plain)) {
+            // Neumaier's sum: `low` gathers what rounding has cost.
+            let mut low = 0.0;
+            while let Some(item) =
+                next.as_ref().filter(|item| item.as_exact_float().is_some() || item.is_int())
+            {
+                let number: f64 = item.as_exact_float().map_or_else(|| item.extract(rt), Ok)?;
+                let (large, small) = if high.abs() >= number.abs() { (high, number) } else { (number, high) };
+                high += number;
+                low += (large - high) + small;
+                next = next_item(rt, items)?;
+            }
+            total = rt.new_float(if low != 0.0 && low.is_finite() { high + low } else { high })?;
+        }
+        let Some(item) = &next else { return Ok(total) };
+        total = rt.binary(Slot::Add, &total, item)?;
+    }
+}
