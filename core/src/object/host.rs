@@ -32,12 +32,14 @@ impl Host for Nobody {
 /// Invariant: `host` is valid.
 pub(super) struct HostLink {
     ticks: Cell<u32>,
+    /// The steps that are left after `ticks`.
+    budget: Cell<Option<u32>>,
     host: Cell<*const (dyn Host + 'static)>,
 }
 
 impl HostLink {
     pub fn new() -> Self {
-        HostLink { ticks: Cell::new(Rt::TICKS_PER_POLL), host: Cell::new(&Nobody) }
+        HostLink { ticks: Cell::new(Rt::TICKS_PER_POLL), budget: Cell::new(None), host: Cell::new(&Nobody) }
     }
 
     /// Returns the old host.
@@ -89,12 +91,37 @@ impl<'r> Rt<'r> {
         if ticks.get() == 0 { self.poll() } else { Ok(()) }
     }
 
-    /// Calls [`Host::poll`] now.
+    /// Allows this many more [ticks](Self::tick), or with `None` any number. Once they are spent, every
+    /// tick raises `RuntimeError`, so code that catches it still comes to an end.
+    ///
+    /// ```
+    /// # use tintype_core::*;
+    /// # Runtime::new(&std::alloc::System, Options::default()).unwrap().enter(|rt| {
+    /// rt.set_step_budget(Some(1000));
+    /// assert_eq!((0..5000).filter(|_| rt.tick().is_ok()).count(), 1000);
+    /// assert_eq!(rt.take_error().as_str(), "RuntimeError: step budget exhausted");
+    /// # });
+    /// ```
+    #[inline(never)]
+    pub fn set_step_budget(self, steps: Option<u32>) {
+        let link = &self.inner().host;
+        // The tick that brings the count to zero is paid for in `poll`.
+        let free = steps.unwrap_or(u32::MAX).min(Self::TICKS_PER_POLL - 1);
+        link.ticks.set(free + 1);
+        link.budget.set(steps.map(|steps| steps - free));
+    }
+
+    /// Takes one step, and calls [`Host::poll`] now.
     #[cold]
     #[inline(never)]
     pub fn poll(self) -> Result<()> {
-        self.inner().host.ticks.set(Self::TICKS_PER_POLL);
-        self.inner().host.get().poll(self)
+        let link = &self.inner().host;
+        let left = link.budget.get().map(|steps| steps.saturating_add(link.ticks.get().saturating_sub(1)));
+        self.set_step_budget(left.map(|steps| steps.saturating_sub(1)));
+        if left == Some(0) {
+            return Err(crate::raise!(self, RuntimeError, "step budget exhausted"));
+        }
+        link.get().poll(self)
     }
 
     /// Hands the pending exception to [`Host::unraisable`].

@@ -155,6 +155,12 @@ impl<'a> Runtime<'a> {
         unsafe { self.state.as_ref().host.connect(host) };
     }
 
+    /// Drops the runtime with `host` connected, so that the last finalizers can print and be interrupted.
+    pub fn close(self, host: &dyn super::host::Host) {
+        // SAFETY: the runtime ends here, on this thread, while `host` is still borrowed.
+        unsafe { self.state.as_ref().host.connect(host) };
+    }
+
     /// Calls `body` with the context. Objects that must last until the next call go in [`Rt::state`].
     #[inline]
     pub fn enter<R>(&mut self, body: impl for<'r> FnOnce(Rt<'r>) -> R) -> R {
