@@ -1,0 +1,96 @@
+//! Times the Rust API: `api_speed` lists the rows, and `api_speed ROW COUNT` prints the seconds that COUNT
+//! operations take. `tests/bench/capi.c` does the same operations through CPython's C API.
+
+use std::hint::black_box;
+use std::time::Instant;
+use tintype_core::{Args, AttrCache, Options, Result, Rt, Runtime, Slot, Str, Value, name};
+
+type Row = for<'r> fn(Rt<'r>, usize) -> Result<f64>;
+
+const ROWS: &[(&str, Row)] = &[
+    ("slot_get", |rt, count| get(rt, count, slotted(rt)?, 7)),
+    ("slot_set", |rt, count| set(rt, count, slotted(rt)?, 7)),
+    ("dict_get", |rt, count| get(rt, count, rt.class("Open").build()?, 7)),
+    ("dict_set", |rt, count| set(rt, count, rt.class("Open").build()?, 7)),
+    ("instance_new", |rt, count| create(rt, count, slotted(rt)?)),
+    ("native_method", |rt, count| {
+        let number = Value::int(1000);
+        time(count, || rt.call_method(black_box(&number), name!("bit_length"), Args::NONE))
+    }),
+    ("class_new", |rt, count| {
+        let namespace = rt.new_dict()?;
+        namespace.insert_str(rt, name!("__slots__"), &Value::new(rt, ("a", "b", "c", "d"))?)?;
+        let args = [rt.new_str("C")?, rt.new_tuple(&[])?, namespace.into()];
+        time(count, || rt.call(&tintype_core::TYPE.value(), Args::from(&args)))
+    }),
+    ("multiply_2048", |rt, count| multiply(rt, count, 1292, 729)),
+    ("multiply_65536", |rt, count| multiply(rt, count, 41348, 23344)),
+    ("cached_slot_get", |rt, count| cached_get(rt, count, slotted(rt)?, 7)),
+    ("cached_slot_set", |rt, count| cached_set(rt, count, slotted(rt)?, 7)),
+    ("empty", |_, count| time(count, || Ok(Value::NONE))),
+];
+
+#[inline(never)]
+fn time<T>(count: usize, mut operation: impl FnMut() -> Result<T>) -> Result<f64> {
+    let start = Instant::now();
+    for _ in 0..count {
+        black_box(&operation()?);
+    }
+    Ok(start.elapsed().as_secs_f64())
+}
+
+fn slotted(rt: Rt<'_>) -> Result<Value<'_>> {
+    rt.class("Slotted").slots(&["a", "b", "c", "d"]).build()
+}
+
+/// An instance whose attribute `b` holds `number`, and the name `b`, which the optimiser cannot see.
+fn holding<'r>(rt: Rt<'r>, class: &Value<'r>, number: u32) -> Result<(Value<'r>, &'r Str<'r>)> {
+    let (instance, name) = (class.call(rt, ())?, black_box(name!("b")));
+    instance.set(rt, name!("a"), 1)?;
+    instance.set(rt, name, number)?;
+    Ok((instance, name))
+}
+
+fn get<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
+    let (instance, name) = holding(rt, &class, number)?;
+    time(count, || rt.getattr(&instance, name))
+}
+
+fn set<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
+    let ((instance, name), value) = (holding(rt, &class, number)?, black_box(Value::new(rt, number)?));
+    time(count, || rt.setattr(&instance, name, &value))
+}
+
+fn cached_get<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
+    let ((instance, name), cache) = (holding(rt, &class, number)?, AttrCache::new());
+    time(count, || cache.get(rt, &instance, name))
+}
+
+fn cached_set<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
+    let ((instance, name), cache) = (holding(rt, &class, number)?, AttrCache::new());
+    let value = black_box(Value::new(rt, number)?);
+    time(count, || cache.set(rt, &instance, name, &value))
+}
+
+fn create<'r>(rt: Rt<'r>, count: usize, class: Value<'r>) -> Result<f64> {
+    time(count, || rt.call(&class, Args::NONE))
+}
+
+/// Multiplies a power of three by a power of seven.
+fn multiply(rt: Rt<'_>, count: usize, threes: isize, sevens: isize) -> Result<f64> {
+    let power = |base, exponent| rt.binary(Slot::Pow, &Value::int(base), &Value::int(exponent));
+    let (left, right) = (power(3, threes)?, power(7, sevens)?);
+    time(count, || rt.binary(Slot::Mul, &left, &right))
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [name, count] = arguments.as_slice() else {
+        ROWS.iter().for_each(|(name, _)| println!("{name}"));
+        return Ok(());
+    };
+    let (_, row) = ROWS.iter().find(|row| row.0 == name).ok_or("no such row")?;
+    let count = count.parse()?;
+    println!("{}", Runtime::new(&std::alloc::System, Options::default())?.run(|rt| row(rt, count))?);
+    Ok(())
+}
