@@ -19,7 +19,7 @@ const ROWS: &[(&str, Row)] = &[
     }),
     ("class_new", |rt, count| {
         let namespace = rt.new_dict()?;
-        namespace.insert_str(rt, name!("__slots__"), &Value::new(rt, ("a", "b", "c", "d"))?)?;
+        namespace.insert_str(rt, name!("__slots__"), &rt.new_tuple(&[name!("a"), name!("b"), name!("c"), name!("d")].map(|name| name.to_value(rt)))?)?;
         let args = [rt.new_str("C")?, rt.new_tuple(&[])?, namespace.into()];
         time(count, || rt.call(&tintype_core::TYPE.value(), Args::from(&args)))
     }),
