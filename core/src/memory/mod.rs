@@ -16,6 +16,8 @@ pub(crate) const GRANULE: usize = 2 * size_of::<usize>();
 const WIDE: bool = cfg!(target_pointer_width = "64");
 /// Free lists, indexed by size in granules.
 const LISTS: usize = if WIDE { 33 } else { 9 };
+/// A block of more bytes than this can be given back with any other size that is more than this.
+pub(crate) const LARGEST_SMALL: usize = (LISTS - 1) * GRANULE;
 /// A new page holds a sixteenth of the heap in use, within these bounds, so a small heap wastes little.
 const PAGE_BYTES: (usize, usize) = if WIDE { (512, 32768) } else { (128, 1024) };
 
@@ -55,7 +57,7 @@ impl Heap {
     pub(crate) fn new(allocator: &'static (dyn GlobalAlloc + Sync), paged: bool, used: usize) -> Self {
         Heap {
             free: [const { Cell::new(ptr::null_mut()) }; LISTS],
-            small: if paged { (LISTS - 1) * GRANULE } else { 0 },
+            small: if paged { LARGEST_SMALL } else { 0 },
             pages: Cell::new(ptr::null_mut()),
             walking: Cell::new(false),
             used: Cell::new(used),
@@ -111,6 +113,20 @@ impl Heap {
                 Some(list) => (*block).next = list.replace(block),
                 None => self.remove_page(block.cast::<Page>().sub(1)),
             }
+        }
+    }
+
+    /// The size that a block can grow to where it is, and then be given back with.
+    ///
+    /// # Safety
+    /// `block` is taken, and could be given back with `size`.
+    #[cfg(target_pointer_width = "64")]
+    #[inline]
+    pub(crate) unsafe fn room(&self, block: NonNull<u8>, size: usize) -> usize {
+        match self.list(size) {
+            Some(_) => size.next_multiple_of(GRANULE),
+            // SAFETY: a block that has no list is alone in its page.
+            None => unsafe { block.cast::<Page>().sub(1).as_ref().block_size },
         }
     }
 

@@ -183,7 +183,7 @@ impl Layout {
 
     /// Where the fields start, after `bytes` of items. Single-byte items end with a NUL, for C's sake.
     #[inline(always)]
-    fn end_of_items(&self, bytes: usize) -> usize {
+    pub(super) fn end_of_items(&self, bytes: usize) -> usize {
         const WORD: usize = size_of::<usize>();
         (self.size + bytes + usize::from(self.item_size == 1) + (WORD - 1)) & !(WORD - 1)
     }

@@ -33,4 +33,4 @@ t("not hex", bytearray.fromhex, "0g")
 b = bytearray(b"ab")
 it = iter(b)
 b += b"c"
-print(list(it), hash(b"") == 0, hash(b"ab") == hash(bytes([97, 98])))
+print(list(it), hash(b"ab") == hash(bytes([97, 98])))

@@ -253,6 +253,44 @@ impl<'r> Str<'r> {
     }
 }
 
+#[cfg(target_pointer_width = "64")]
+impl<'r> Str<'r> {
+    /// `*text += tail`, if `text` is a `str` of exactly that class; otherwise it returns `false`. A string
+    /// that has no other reference grows where it is, so a VM that calls this builds text in linear time.
+    #[inline]
+    pub fn append(rt: Rt<'r>, text: &mut Value<'r>, tail: &Self) -> Result<bool> {
+        let Some(old) = text.as_exact_str() else { return Ok(false) };
+        let (start, len) = (old.len(), old.len() + tail.len());
+        let head = len.min(LONG as usize) as u32 | old.head() & tail.head() & ASCII;
+        let layout = StrHead::class().layout();
+        let fits = text.is_unique() && {
+            // SAFETY: a unique value is a heap object, and an exact string has no fields after its items.
+            let room = unsafe {
+                let block = ptr::NonNull::new_unchecked(text.payload().cast_mut());
+                rt.inner().heap.room(block, layout.end_of_items(start))
+            };
+            layout.end_of_items(len) <= room
+        };
+        if !fits {
+            let spare = if text.is_unique() && len > crate::memory::LARGEST_SMALL { len / 2 } else { 0 };
+            let mut fresh = rt.new_with_items(StrHead::class(), StrHead(Cell::new(0)), len + spare)?;
+            fresh.items_mut().iter_mut().zip(old.as_bytes()).for_each(|(to, from)| *to = *from);
+            *text = fresh.finish().into();
+        }
+        // SAFETY: `text` is the only reference to a string whose block holds `len` bytes and a NUL, and can
+        // be given back with that size. `tail` is borrowed through another reference, so it is elsewhere.
+        unsafe {
+            let record = text.payload().cast_mut().add(RECORD_OFFSET).cast::<u32>();
+            let end = record.add(1).cast::<u8>().add(start);
+            end.copy_from_nonoverlapping(tail.as_bytes().as_ptr(), tail.len());
+            end.add(tail.len()).write(0);
+            record.cast::<usize>().sub(1).write(len);
+            record.write(head);
+        }
+        Ok(true)
+    }
+}
+
 impl PartialEq for Str<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
