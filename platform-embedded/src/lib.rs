@@ -2,6 +2,7 @@
 
 #![no_std]
 
+mod events;
 mod hardware;
 mod heap;
 mod queue;
@@ -9,6 +10,7 @@ mod recorder;
 mod serial;
 mod shared;
 
+pub use events::Events;
 pub use hardware::Hardware;
 pub use heap::{Heap, Usage};
 pub use queue::Queue;
