@@ -56,12 +56,12 @@ pub use self::{
 const HOST: bool = !cfg!(target_os = "none");
 
 /// Declares classes that differ from another in nothing but their names.
-#[cfg(feature = "values")]
+#[cfg(feature = "full")]
 macro_rules! twins {
     ($original:ident: $($twin:ident $name:literal,)*) => {$(
         // SAFETY: it is given its own address.
         static $twin: crate::StaticType = unsafe { $original.twin(&raw const $twin, crate::static_name!($name)) };
     )*};
 }
-#[cfg(feature = "values")]
+#[cfg(feature = "full")]
 use twins;

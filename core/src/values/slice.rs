@@ -2,7 +2,7 @@
 
 #[cfg(feature = "full")]
 use crate::{Args, Slot};
-use crate::{Native, Result, Rt, Value, class, raise, text};
+use crate::{Native, Result, Rt, Value, class, raise};
 
 /// The payload of a `slice`. A part that was left out is `None`.
 ///
@@ -172,8 +172,9 @@ impl<'r> Slice<'r> {
         Slice { start: start.clone(), stop: stop.clone(), step: step.unwrap_or(Value::none()).clone() }
     }
 
+    #[cfg(feature = "full")]
     fn __repr__(&self, rt: Rt<'r>) -> Result<Value<'r>> {
-        text!(rt, "slice({r}, {r}, {r})", self.start, self.stop, self.step)
+        crate::text!(rt, "slice({r}, {r}, {r})", self.start, self.stop, self.step)
     }
 
     #[getter]

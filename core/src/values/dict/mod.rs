@@ -1,8 +1,10 @@
 //! `dict`.
 
+mod iterator;
+#[cfg(feature = "full")]
 mod views;
 
-use self::views::{DictIterator, Part};
+use self::iterator::{DictIterator, Part};
 use super::sequence::{guard_repr, next_item};
 use crate::{Args, Dict, Exc, Obj, Raised, Result, Rt, Slot, Value, class, name, raise, write_text};
 
@@ -49,7 +51,7 @@ impl<'r> Dict<'r> {
             self.reserve(rt, if self.is_empty() { len } else { 0 })?;
             for [key, value] in other.entries() {
                 self.insert(rt, &key, &value)?;
-                views::check_size(rt, other, len)?;
+                iterator::check_size(rt, other, len)?;
             }
             return Ok(true);
         }
@@ -179,14 +181,17 @@ impl<'r> Dict<'r> {
         self.get(rt, key)?.map_or_else(|| self.insert(rt, key, default).map(|()| default.clone()), Ok)
     }
 
+    #[cfg(feature = "full")]
     fn keys(rt: Rt<'r>, this: &Obj<'r, Self>) -> Result<Value<'r>> {
         views::view(rt, this, Part::Keys)
     }
 
+    #[cfg(feature = "full")]
     fn values(rt: Rt<'r>, this: &Obj<'r, Self>) -> Result<Value<'r>> {
         views::view(rt, this, Part::Values)
     }
 
+    #[cfg(feature = "full")]
     fn items(rt: Rt<'r>, this: &Obj<'r, Self>) -> Result<Value<'r>> {
         views::view(rt, this, Part::Items)
     }

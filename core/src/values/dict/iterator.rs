@@ -1,0 +1,94 @@
+//! The iterators of a dictionary and of its views.
+
+use crate::{Dict, Field, Native, Obj, Result, Rt, Value, class, raise};
+use core::cell::Cell;
+
+/// What is wanted of each entry.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "full"), allow(dead_code))]
+pub(super) enum Part {
+    Keys,
+    Values,
+    Items,
+}
+
+pub(super) fn check_size(rt: Rt<'_>, dict: &Dict<'_>, expected: usize) -> Result<()> {
+    if dict.len() == expected {
+        Ok(())
+    } else {
+        Err(raise!(rt, RuntimeError, "dictionary changed during iteration"))
+    }
+}
+
+#[derive(Native)]
+pub(super) struct DictIterator<'r> {
+    /// Empty once the end has been reached.
+    dict: Field<'r>,
+    position: Cell<usize>,
+    /// The size that the dictionary must keep. Once it has not, one that none can have.
+    size: Cell<usize>,
+    remaining: Cell<usize>,
+    part: Part,
+    backwards: bool,
+}
+
+#[cfg(feature = "full")]
+crate::values::twins! { DICT_KEYITERATOR: DICT_VALUEITERATOR "dict_valueiterator", DICT_ITEMITERATOR "dict_itemiterator", }
+
+impl<'r> DictIterator<'r> {
+    pub fn start(rt: Rt<'r>, dict: &Obj<'r, Dict<'r>>, part: Part, backwards: bool) -> Result<Value<'r>> {
+        let class = match part {
+            #[cfg(feature = "full")]
+            Part::Values => &DICT_VALUEITERATOR,
+            #[cfg(feature = "full")]
+            Part::Items => &DICT_ITEMITERATOR,
+            _ => &DICT_KEYITERATOR,
+        };
+        let (position, size) = (Cell::new(if backwards { dict.end() } else { 0 }), Cell::new(dict.len()));
+        let (dict, remaining) = (Field::new(dict.as_value().clone()), size.clone());
+        Ok(rt
+            .new_object_of(class.get(), DictIterator { dict, position, size, remaining, part, backwards })?
+            .into())
+    }
+
+    #[inline]
+    fn next_entry(&self, dict: &Dict<'r>) -> Option<[Value<'r>; 2]> {
+        let mut position = self.position.get();
+        if cfg!(feature = "full") && self.backwards {
+            position = (0..position).rfind(|&position| dict.value_at(position).is_some())?;
+            self.position.set(position);
+            return dict.next_entry(&mut position);
+        }
+        let entry = dict.next_entry(&mut position);
+        self.position.set(position);
+        entry
+    }
+}
+
+#[class(DICT_KEYITERATOR, name = "dict_keyiterator")]
+impl<'r> DictIterator<'r> {
+    fn __iter__(this: Value<'r>) -> Value<'r> {
+        this
+    }
+
+    fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+        let source = self.dict.get();
+        let Some(dict) = source.as_ref().and_then(Value::downcast::<Dict>) else { return Ok(None) };
+        let size = self.size.replace(usize::MAX);
+        check_size(rt, dict, size)?;
+        let Some(entry) = self.next_entry(dict) else {
+            self.dict.clear();
+            return Ok(None);
+        };
+        // More entries than there were at the start: some have been replaced.
+        let Some(remaining) = self.remaining.get().checked_sub(1) else {
+            return check_size(rt, dict, usize::MAX).map(|()| None);
+        };
+        self.size.set(size);
+        self.remaining.set(remaining);
+        Ok(Some(match (if cfg!(feature = "full") { self.part } else { Part::Keys }, entry) {
+            (Part::Keys, [item, _]) | (Part::Values, [_, item]) => item,
+            (Part::Items, entry) => rt.new_tuple(&entry)?,
+        }))
+    }
+}
