@@ -2,6 +2,7 @@
 
 mod member;
 mod native;
+mod registers;
 mod table;
 
 use proc_macro::TokenStream;
@@ -32,4 +33,10 @@ pub fn class(options: TokenStream, block: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn module(options: TokenStream, block: TokenStream) -> TokenStream {
     finish(syn::parse(options).and_then(|options| table::module(options, syn::parse(block)?)))
+}
+
+#[allow(missing_docs)]
+#[proc_macro]
+pub fn declare_registers(input: TokenStream) -> TokenStream {
+    finish(registers::expand(input.into()))
 }

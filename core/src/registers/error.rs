@@ -12,6 +12,8 @@ pub enum Error {
     Misaligned,
     /// The address lies outside the bus's windows.
     Unmapped,
+    /// The index is past the end of the array.
+    NoSuchElement,
     /// The field or register cannot be written.
     ReadOnly,
     /// The field or register cannot be read.
@@ -31,6 +33,7 @@ impl Error {
             Self::DoesNotFit => "cannot hold that value",
             Self::Misaligned => "is misaligned",
             Self::Unmapped => "is outside the mapped windows",
+            Self::NoSuchElement => "is past the end of its array",
             Self::ReadOnly => "is read-only",
             Self::WriteOnly => "is write-only",
             Self::NeedsRead => "cannot be read to keep its other fields",

@@ -85,6 +85,7 @@ pub struct Region<B, P> {
 }
 
 impl<B: Copy, P> Clone for Region<B, P> {
+    #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
@@ -114,12 +115,19 @@ impl<B: Bus + Copy, P: Part<B>> Region<B, P> {
         &self,
         index: usize,
     ) -> Result<Q, Error> {
-        if index < COUNT { Ok(self.inner::<OFFSET, COUNT, STRIDE, Q>(index)) } else { Err(Error::NoSuchElement) }
+        if index < COUNT {
+            Ok(self.inner::<OFFSET, COUNT, STRIDE, Q>(index))
+        } else {
+            Err(Error::NoSuchElement)
+        }
     }
 
     /// Given `index < COUNT`, the assertions carry the invariant over to the part.
     #[inline(always)]
-    fn inner<const OFFSET: usize, const COUNT: usize, const STRIDE: usize, Q: Part<B>>(&self, index: usize) -> Q {
+    fn inner<const OFFSET: usize, const COUNT: usize, const STRIDE: usize, Q: Part<B>>(
+        &self,
+        index: usize,
+    ) -> Q {
         const {
             assert!(STRIDE.strict_mul(COUNT.strict_sub(1)).strict_add(OFFSET).strict_add(Q::SIZE) <= P::SIZE);
             assert!(P::ALIGN % Q::ALIGN == 0 && OFFSET % Q::ALIGN == 0 && STRIDE % Q::ALIGN == 0);
@@ -191,7 +199,11 @@ impl Changes {
 
     /// The word for a write that keeps the other fields.
     #[inline(always)]
-    pub(super) fn modified(&self, rules: &Rules, read: impl FnOnce() -> Result<u64, Error>) -> Result<u64, Error> {
+    pub(super) fn modified(
+        &self,
+        rules: &Rules,
+        read: impl FnOnce() -> Result<u64, Error>,
+    ) -> Result<u64, Error> {
         if !self.fit {
             return Err(Error::DoesNotFit);
         }

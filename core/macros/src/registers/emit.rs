@@ -64,12 +64,20 @@ impl Emitter {
         }
         let specs = block.members.iter().map(|member| self.member_spec(member));
         let module_doc = format!("The register values, fields and enums of `{ident}`.");
-        let allow = quote!(#[allow(dead_code, non_camel_case_types, non_snake_case, clippy::all, rustdoc::all)]);
+        let allow =
+            quote!(#[allow(dead_code, non_camel_case_types, non_snake_case, clippy::all, rustdoc::all)]);
         quote! {
             #docs
             #allow
-            #[derive(Clone, Copy)]
             #visibility struct #ident<Bus_ = ()>(#api::typed::Region<Bus_, Self>);
+
+            impl<Bus_: ::core::marker::Copy> ::core::marker::Copy for #ident<Bus_> {}
+
+            impl<Bus_: ::core::marker::Copy> ::core::clone::Clone for #ident<Bus_> {
+                fn clone(&self) -> Self {
+                    *self
+                }
+            }
 
             #allow
             impl<Bus_: #api::Bus + ::core::marker::Copy> #ident<Bus_> {
@@ -238,10 +246,10 @@ impl Emitter {
                 quote!(<#inner<Bus_> as #api::typed::Declaration>::SPEC.placed(#text, #offset) #array)
             }
             Kind::Register(register) => {
-                let (bits, reset) = (number(register.bits.into()), number(register.reset));
+                let (width, reset) = (format_ident!("W{}", register.bits), number(register.reset));
                 let fields = register.fields.iter().map(|field| self.field_spec(field)).collect();
                 let tail = self.spec_tail(register.behavior, fields);
-                quote!(#api::map::Spec::register(#text, #offset, #bits).reset(#reset) #tail #array)
+                quote!(#api::map::Spec::register(#text, #offset, #api::Width::#width).reset(#reset) #tail #array)
             }
         }
     }
@@ -249,7 +257,8 @@ impl Emitter {
     fn field_spec(&self, field: &Field) -> TokenStream {
         let (api, text, lsb, width) = (&self.api, &field.name.text, number(field.lsb), number(field.width));
         let values = field.values.iter().map(|named| {
-            let (text, value, tail) = (&named.name.text, number(named.value), self.spec_tail(named.usage, vec![]));
+            let (text, value, tail) =
+                (&named.name.text, number(named.value), self.spec_tail(named.usage, vec![]));
             quote!(#api::map::Spec::value(#text, #value) #tail)
         });
         let tail = self.spec_tail(field.behavior, values.collect());

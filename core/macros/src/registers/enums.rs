@@ -40,7 +40,8 @@ pub fn declare(field: &Field, ident: &Ident, number: &Ident) -> TokenStream {
             encode.push(quote!(Self::#variant => ::core::option::Option::Some(#value),));
         }
     }
-    let complete = |numbers: &HashSet<u64>| Some(numbers.len() as u64) == 1u64.checked_shl(field.width as u32);
+    let complete =
+        |numbers: &HashSet<u64>| Some(numbers.len() as u64) == 1u64.checked_shl(field.width as u32);
     let other = !(complete(&decoded) && complete(&numbers_written));
     match decode.last_mut() {
         Some(last) if complete(&decoded) => last.0 = quote!(_),

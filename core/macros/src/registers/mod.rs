@@ -10,12 +10,10 @@ mod parse;
 use proc_macro2::TokenStream;
 
 /// Expands `CRATE_PATH; declarations`.
-pub fn expand(input: TokenStream) -> TokenStream {
-    let expansion = syn::parse2::<model::Declarations>(input).and_then(|mut declarations| {
-        check::lay_out(&mut declarations.blocks)?;
-        Ok(emit::declarations(&declarations))
-    });
-    expansion.unwrap_or_else(syn::Error::into_compile_error)
+pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
+    let mut declarations: model::Declarations = syn::parse2(input)?;
+    check::lay_out(&mut declarations.blocks)?;
+    Ok(emit::declarations(&declarations))
 }
 
 #[cfg(test)]
@@ -23,8 +21,8 @@ mod tests {
     /// The compile errors of a block with these members.
     fn errors(members: &str) -> String {
         let source = format!("krate; block Inner {{ 0 => A: u32, 4 => B: u16 }} block Outer {members}");
-        let expansion = super::expand(source.parse().unwrap()).to_string();
-        if expansion.contains("compile_error") { expansion } else { String::new() }
+        let flaws = super::expand(source.parse().unwrap()).err().into_iter().flatten();
+        flaws.map(|flaw| flaw.to_string()).collect()
     }
 
     #[test]

@@ -75,7 +75,8 @@ impl Name {
     pub fn documentation(&self) -> TokenStream {
         let docs = &self.docs;
         if docs.is_empty() {
-            let text: String = self.text.chars().filter(|letter| *letter != '`' && !letter.is_control()).collect();
+            let text: String =
+                self.text.chars().filter(|letter| *letter != '`' && !letter.is_control()).collect();
             let text = format!("`{text}`");
             return quote!(#[doc = #text]);
         }
