@@ -115,15 +115,11 @@ impl Number<'_> {
         }
 
         let (len, point) = (whole.width().saturating_add(tail), self.point.unwrap_or(0));
+        let first_group = whole.len.wrapping_sub(1) % group + 1;
         pad(rt, spec, head, (len, len), &|out| {
             let text = out.advance(len);
             let mut out = Cursor(text);
-            whole.write(
-                &mut out,
-                self.digits,
-                point.wrapping_sub_unsigned(whole.len),
-                whole.len.wrapping_sub(1) % group + 1,
-            );
+            whole.write(&mut out, self.digits, point.wrapping_sub_unsigned(whole.len), first_group);
             if self.places.is_some() {
                 out.put(b".");
                 fraction.write(&mut out, self.digits, point, 3);
