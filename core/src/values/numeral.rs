@@ -1,24 +1,22 @@
 //! The text that `int()` and `float()` read: a string or a buffer, as ASCII.
 
-use crate::{Args, Bytes, Class, Result, Rt, Slot, Value, raise};
+use crate::{Result, Rt, Value, raise};
 
 /// A `str` or `bytes` with the text of `value`, in which other scripts' digits and blanks have become ASCII's.
 pub(super) fn ascii<'r>(rt: Rt<'r>, value: &Value<'r>, function: &str) -> Result<Value<'r>> {
     match value.as_str() {
         #[cfg(feature = "full")]
-        Some(text) if !text.is_ascii() => transliterate(rt, text.as_bytes()),
+        Some(text) if !text.is_ascii() => transliterate(rt, text),
         Some(_) => Ok(value.clone()),
-        None if value.as_bytes().is_some() => Ok(value.clone()),
-        None if value.class().lookup(rt, Slot::Buffer.name()).is_some() => {
-            rt.call(&Bytes::class().to_value(rt), Args::one(value))
-        }
-        None => Err(raise!(
-            rt,
-            TypeError,
-            "{}() argument must be a string or a real number, not '{t}'",
-            function,
-            value
-        )),
+        None => rt.bytes_like_if_any(value)?.map(Value::from).ok_or_else(|| {
+            raise!(
+                rt,
+                TypeError,
+                "{}() argument must be a string or a real number, not '{t}'",
+                function,
+                value
+            )
+        }),
     }
 }
 
@@ -28,7 +26,7 @@ pub(super) fn contents<'a>(text: &'a Value<'_>) -> &'a [u8] {
 }
 
 #[cfg(feature = "full")]
-fn transliterate<'r>(rt: Rt<'r>, text: &[u8]) -> Result<Value<'r>> {
+fn transliterate<'r>(rt: Rt<'r>, text: &crate::Str<'r>) -> Result<Value<'r>> {
     /// The distance from each digit zero of Unicode 16 to the next, starting at code point zero.
     static ZEROS: [u16; 75] = [
         1632, 144, 208, 422, 128, 128, 128, 128, 128, 128, 128, 128, 128, 106, 128, 80, 288, 80, 1872, 48,
@@ -37,7 +35,7 @@ fn transliterate<'r>(rt: Rt<'r>, text: &[u8]) -> Result<Value<'r>> {
         144, 544, 24448, 2782, 10, 10, 10, 10, 2378, 432, 512, 257, 863, 4768,
     ];
     let mut out = crate::Vec::new();
-    for mut code in core::str::from_utf8(text).unwrap_or_default().chars().map(u32::from) {
+    for mut code in text.code_points() {
         let byte = match code {
             ..0x80 => code as u8,
             0x85 | 0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 => b' ',

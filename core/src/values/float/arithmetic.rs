@@ -1,5 +1,6 @@
 //! The binary operators of `float`.
 
+use super::limbs::rank;
 use crate::values::int::{Int, division_by_zero};
 use crate::{Result, Rt, Slot, Value, raise};
 
@@ -14,7 +15,7 @@ pub fn binary<'r>(rt: Rt<'r>, slot: Slot, a: &Value<'r>, b: &Value<'r>) -> Resul
         Slot::Sub => x - y,
         Slot::Mul => x * y,
         Slot::Pow => power(rt, x, y)?,
-        Slot::TrueDiv | Slot::FloorDiv | Slot::Mod | Slot::DivMod if y == 0.0 => {
+        Slot::TrueDiv | Slot::FloorDiv | Slot::Mod | Slot::DivMod if rank(y) == 0 => {
             return Err(division_by_zero(rt));
         }
         Slot::TrueDiv => x / y,
@@ -41,16 +42,16 @@ fn floor_divide(x: f64, y: f64) -> (f64, f64) {
     let mut rest = fmod(x, y);
     // The remainder is exact, so this is within rounding of a whole number.
     let mut ratio = (x - rest) / y;
-    if rest == 0.0 {
+    if rank(rest) == 0 {
         rest = rest.copysign(y);
-    } else if (rest < 0.0) != (y < 0.0) {
+    } else if rest.is_sign_negative() != y.is_sign_negative() {
         (rest, ratio) = (rest + y, ratio - 1.0);
     }
-    if ratio == 0.0 {
+    if rank(ratio) == 0 {
         return (ratio.copysign(x / y), rest);
     }
     let floor = libm::floor(ratio);
-    (if ratio - floor > 0.5 { floor + 1.0 } else { floor }, rest)
+    (if rank(ratio - floor) > rank(0.5) { floor + 1.0 } else { floor }, rest)
 }
 
 core::cfg_select! {
@@ -73,7 +74,7 @@ fn power(rt: Rt<'_>, x: f64, y: f64) -> Result<f64> {
     let result = pow(x, y);
     if result.is_finite() || !x.is_finite() || !y.is_finite() {
         Ok(result)
-    } else if x == 0.0 {
+    } else if rank(x) == 0 {
         Err(raise!(rt, ZeroDivisionError, "zero to a negative power"))
     } else if result.is_nan() {
         Err(raise!(rt, ValueError, "negative number cannot be raised to a fractional power"))

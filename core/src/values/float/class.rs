@@ -1,6 +1,6 @@
 //! The class `float`.
 
-use super::limbs::{self, Binary};
+use super::limbs::{self, Binary, rank};
 use crate::values::int::{self, Int};
 use crate::{Float, Slot, Value, class};
 #[cfg(feature = "values")]
@@ -56,19 +56,19 @@ impl Float {
     #[slots(Lt..=Ge)]
     fn compare<'r>(this: &Value<'r>, other: &Value<'r>, slot: Slot) -> Value<'r> {
         let x = number(this);
-        let order = match (other.as_float(), Int::of(other)) {
-            (Some(y), _) => x.partial_cmp(&y),
-            (_, Some(_)) if !x.is_finite() => x.partial_cmp(&0.0),
-            (_, Some(y)) => {
-                Some(y.order(x < 0.0, Binary::of_limbs(y.limbs()).compare(Binary::of_float(x))).reverse())
+        let order = match other.as_float() {
+            Some(y) => (!y.is_nan()).then(|| rank(x).cmp(&rank(y))),
+            None if let Some(y) = Int::of(other) => {
+                let magnitudes = Binary::of_limbs(y.limbs()).compare(Binary::of_float(x));
+                Some(if x.is_finite() { y.order(rank(x) < 0, magnitudes).reverse() } else { rank(x).cmp(&0) })
             }
-            _ => return Value::NOT_IMPLEMENTED,
+            None => return Value::NOT_IMPLEMENTED,
         };
-        Value::bool(order.map_or(slot == Slot::Ne, |order| slot.accepts(order)))
+        Value::bool(order.filter(|_| !x.is_nan()).map_or(slot == Slot::Ne, |order| slot.accepts(order)))
     }
 
     fn __bool__(this: &Value<'_>) -> bool {
-        number(this).abs().to_bits() != 0
+        rank(number(this)) != 0
     }
 
     fn __hash__(this: &Value<'_>) -> isize {
@@ -119,13 +119,13 @@ impl Float {
     #[cfg(feature = "full")]
     fn is_integer(this: &Value<'_>) -> bool {
         let x = number(this);
-        x - libm::floor(x) == 0.0
+        rank(x - libm::floor(x)) == 0
     }
 
     #[cfg(feature = "full")]
     fn as_integer_ratio<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Value<'r>> {
         let (mut x, mut doublings) = (number(this), 0);
-        while x - libm::floor(x) > 0.0 {
+        while x.is_finite() && rank(x) != rank(libm::floor(x)) {
             (x, doublings) = (x + x, doublings + 1);
         }
         let denominator = int::binary(rt, Slot::LShift, &Value::int(1), &Value::int(doublings))?;

@@ -1,13 +1,13 @@
 //! `pow` and `fmod` in a fifth of the flash that `libm`'s take. They trade speed for it, not accuracy.
 
-use super::limbs::{self, BITS, Binary, Limb};
+use super::limbs::{self, BITS, Binary, Limb, rank};
 
 /// C's `fmod`, for a `y` that is not zero: long division, one bit at a time.
 pub(super) fn fmod(x: f64, y: f64) -> f64 {
     if !x.is_finite() || y.is_nan() {
         return f64::NAN;
     }
-    if x.abs().to_bits() < y.abs().to_bits() {
+    if rank(x.abs()) < rank(y.abs()) {
         return x;
     }
     let (a, b) = (Binary::of_float(x).normal(), Binary::of_float(y).normal());
@@ -45,22 +45,23 @@ const fn fixed(bits: u128) -> Fixed {
 
 /// C's `pow`. The result is good to 72 bits before it is rounded, so it is almost always the nearest float.
 pub(super) fn pow(x: f64, y: f64) -> f64 {
-    if y == 2.0 {
+    if rank(y) == rank(2.0) {
         return x * x;
     }
-    if y == 0.0 || x == 1.0 {
+    if rank(y) == 0 || rank(x) == rank(1.0) {
         return 1.0;
+    }
+    if x.is_nan() || y.is_nan() {
+        return f64::NAN;
     }
     // Every larger exponent is even too, and gives the same zero, one or infinity.
     const HUGE: f64 = (1_u128 << 64) as f64;
-    let y = if y.abs() > HUGE { HUGE.copysign(y) } else { y };
-    let parity = fmod(y.abs(), 2.0);
-    let odd = parity == 1.0;
-    let magnitude = if x.is_nan() || y.is_nan() {
-        f64::NAN
-    } else if x == 0.0 || x.is_infinite() {
-        if (x == 0.0) == y.is_sign_negative() { f64::INFINITY } else { 0.0 }
-    } else if x.is_sign_negative() && !odd && parity != 0.0 {
+    let y = if rank(y.abs()) > rank(HUGE) { HUGE.copysign(y) } else { y };
+    let parity = rank(fmod(y.abs(), 2.0));
+    let odd = parity == rank(1.0);
+    let magnitude = if rank(x) == 0 || !x.is_finite() {
+        if x.is_finite() == y.is_sign_negative() { f64::INFINITY } else { 0.0 }
+    } else if x.is_sign_negative() && !odd && parity != 0 {
         f64::NAN
     } else {
         exp2(&scaled_log2(x, y))

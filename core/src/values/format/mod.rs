@@ -90,8 +90,8 @@ fn format_int<'r>(rt: Rt<'r>, value: &Value<'r>, int: &Int<'_>, spec: &Spec<'_>)
         let Some((code @ 0..0x11_0000, _)) = value.clamped_int() else {
             return Err(raise!(rt, OverflowError, "%c arg not in range(0x110000)"));
         };
-        let mut buffer = [0; 4];
-        let text = char::from_u32(code as u32).unwrap_or_default().encode_utf8(&mut buffer).as_bytes();
+        let character = rt.new_char(code as u32)?;
+        let text = character.extract::<&Str>(rt)?.as_bytes();
         return pad(rt, spec, b"", (text.len(), 1), &|out| out.put(text));
     }
     int::with_digits(rt, int, base, &mut |text, start| {

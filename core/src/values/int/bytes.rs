@@ -3,7 +3,7 @@
 use super::convert::narrow;
 use super::limbs::{self, BITS, Limb};
 use super::view::{build, zeros};
-use crate::{Bytes, Class, Result, Rt, Slot, Str, Value, raise};
+use crate::{Bytes, Class, Result, Rt, Str, Value, raise};
 
 const BYTES: usize = BITS / 8;
 
@@ -37,18 +37,8 @@ pub(super) fn to_bytes<'r>(
 }
 
 pub(super) fn from_bytes<'r>(rt: Rt<'r>, source: &Value<'r>, big: bool, signed: bool) -> Result<Value<'r>> {
-    let converted;
-    let bytes = match source.as_bytes() {
-        Some(bytes) => bytes,
-        // `bytes` would take it as a length.
-        None if rt.has_index(source) && source.class().lookup(rt, Slot::Iter.name()).is_none() => {
-            return Err(raise!(rt, TypeError, "cannot convert '{t}' object to bytes", source));
-        }
-        None => {
-            converted = Bytes::class().to_value(rt).call(rt, crate::Args::one(source))?;
-            converted.as_bytes().unwrap_or_default()
-        }
-    };
+    let source = rt.bytes_from(source)?;
+    let bytes = source.items();
     let negative = signed && if big { bytes.first() } else { bytes.last() }.is_some_and(|&top| top >= 0x80);
     build(rt, bytes.len() / BYTES + 1, &mut |out| {
         // The magnitude of a negative number is its complement plus one.

@@ -20,6 +20,15 @@ pub(crate) fn u64_at(a: &[Limb], at: usize) -> u64 {
     (0..64 / BITS).fold(0, |word, index| word | (bits_at(a, at + index * BITS) as u64) << (index * BITS))
 }
 
+/// An integer that orders as `x` does, unless that is NaN. Both zeros give zero.
+///
+/// Comparing these keeps five soft-float routines out of a firmware.
+#[inline]
+pub(crate) fn rank(x: f64) -> i64 {
+    let size = x.abs().to_bits() as i64;
+    if x.is_sign_negative() { -size } else { size }
+}
+
 /// The number `mantissa * 2 ** exponent`.
 #[derive(Clone, Copy)]
 pub(crate) struct Binary {
@@ -32,6 +41,7 @@ impl Binary {
     pub(crate) const LEAST: isize = -1074;
 
     /// The magnitude of a finite float, with a mantissa of 53 bits unless it is subnormal.
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub(crate) fn of_float(x: f64) -> Binary {
         let bits = x.abs().to_bits();
         let steps = (bits >> 52).saturating_sub(1);
@@ -46,6 +56,7 @@ impl Binary {
     }
 
     /// The same number with the mantissa's top bit set; zero gets an exponent below every other.
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub(crate) fn normal(self) -> Binary {
         match self.mantissa.leading_zeros() {
             64 => Binary { mantissa: 0, exponent: isize::MIN / 2 },
