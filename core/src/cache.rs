@@ -76,6 +76,12 @@ impl<'r> AttrCache<'r> {
         AttrCache { version: Cell::new(2), get, set, offset: Cell::new(0), value, brand: PhantomData }
     }
 
+    /// Forgets everything, so that the cache can serve another name.
+    #[inline]
+    pub fn reset(&self) {
+        self.version.set(2);
+    }
+
     /// Whether the cache is about the class of `this`, which is on the heap.
     #[inline(always)]
     fn knows(&self, this: &Value<'r>) -> bool {

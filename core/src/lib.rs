@@ -36,6 +36,7 @@
 
 extern crate self as tintype_core;
 
+mod by_name;
 mod cache;
 pub mod ctypes;
 mod memory;
@@ -43,6 +44,7 @@ mod object;
 pub mod registers;
 pub mod values;
 
+pub use by_name::AttributeName;
 pub use cache::AttrCache;
 pub use object::*;
 

@@ -1,4 +1,4 @@
-//! Conversion between Rust and Python values, and the short forms of attribute access and calls that use it.
+//! Conversion between Rust and Python values.
 
 use super::args::Args;
 use super::class::{StaticType, Type};
@@ -225,27 +225,6 @@ tuples! {
     (A a, B b, C c, D d, E e, F f, G g) (A a, B b, C c, D d, E e, F f, G g, H h)
 }
 
-/// The name of an attribute: a Rust string, or a [`Str`] such as [`name!`](crate::name) makes, which is
-/// faster because it needs no allocation and can be cached.
-pub trait AttributeName<'r> {
-    /// Lends the name to `body`.
-    fn lend<R>(self, rt: Rt<'r>, body: impl FnOnce(&Str<'r>) -> Result<R>) -> Result<R>;
-}
-
-impl<'r> AttributeName<'r> for &Str<'r> {
-    #[inline(always)]
-    fn lend<R>(self, _: Rt<'r>, body: impl FnOnce(&Str<'r>) -> Result<R>) -> Result<R> {
-        body(self)
-    }
-}
-
-impl<'r> AttributeName<'r> for &str {
-    #[inline]
-    fn lend<R>(self, rt: Rt<'r>, body: impl FnOnce(&Str<'r>) -> Result<R>) -> Result<R> {
-        body(rt.new_str(self)?.extract(rt)?)
-    }
-}
-
 impl<'r> Value<'r> {
     /// Converts a Rust value.
     #[inline(always)]
@@ -257,40 +236,5 @@ impl<'r> Value<'r> {
     #[inline(always)]
     pub fn extract<'a, T: FromValue<'a, 'r>>(&'a self, rt: Rt<'r>) -> Result<T> {
         T::from_value(rt, self)
-    }
-
-    /// `self.name`, as it is.
-    #[inline]
-    pub fn attr(&self, rt: Rt<'r>, name: impl AttributeName<'r>) -> Result<Self> {
-        name.lend(rt, |name| rt.getattr(self, name))
-    }
-
-    /// `self.name`, converted.
-    #[inline]
-    pub fn get<T: for<'a> FromValue<'a, 'r>>(&self, rt: Rt<'r>, name: impl AttributeName<'r>) -> Result<T> {
-        self.attr(rt, name)?.extract(rt)
-    }
-
-    /// `self.name = value`.
-    #[inline]
-    pub fn set(&self, rt: Rt<'r>, name: impl AttributeName<'r>, value: impl IntoValue<'r>) -> Result<()> {
-        name.lend(rt, |name| rt.setattr(self, name, &value.into_value(rt)?))
-    }
-
-    /// `self(*args)`.
-    #[inline]
-    pub fn call(&self, rt: Rt<'r>, args: impl IntoArgs<'r>) -> Result<Self> {
-        args.lend(rt, |args| rt.call(self, args))
-    }
-
-    /// `self.name(*args)`.
-    #[inline]
-    pub fn call_method(
-        &self,
-        rt: Rt<'r>,
-        name: impl AttributeName<'r>,
-        args: impl IntoArgs<'r>,
-    ) -> Result<Self> {
-        name.lend(rt, |name| args.lend(rt, |args| rt.call_method(self, name, args)))
     }
 }

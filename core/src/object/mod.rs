@@ -36,7 +36,7 @@ mod weakref;
 pub use args::Args;
 pub use base::OBJECT;
 pub use class::{ClassBuilder, ClosureCell, StaticType, TYPE, Type};
-pub use convert::{AttributeName, FromArgs, FromValue, IntoArgs, IntoValue};
+pub use convert::{FromArgs, FromValue, IntoArgs, IntoValue};
 pub use descriptor::{
     BoundMethod, CLASSMETHOD, PROPERTY, Property, STATICMETHOD, SUPER, Super, descriptor_instance,
 };

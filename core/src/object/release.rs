@@ -40,8 +40,33 @@ impl Releases {
 impl<'r> Rt<'r> {
     /// # Safety
     /// The object is on the heap, and its count has just reached zero.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
     pub(super) unsafe fn release(self, object: Object<'r>) {
+        let (class, layout) = (object.class(), object.class().layout());
+        // SAFETY: an object that has nothing to run or to release only needs its block freed. Its class
+        // stays alive, with one reference fewer.
+        unsafe {
+            if cfg!(target_pointer_width = "64")
+                && layout.drop.is_none()
+                && object.word() & (ANNOTATED | PINNED) == 0
+                && !class.has(flag::FINALIZER)
+                && class.object().word().wrapping_sub(1) >= 2 * ONE - 1
+                && !object.fields().iter().any(|field| field.peek().is_some_and(Value::is_counted))
+            {
+                if class.is_heap() {
+                    class.object().set_word(class.object().word() - ONE);
+                }
+                let size = object.fields_offset(layout) + size_of_val(object.fields());
+                return self.inner().heap.give(NonNull::new_unchecked(object.address()), size);
+            }
+            self.release_all(object)
+        }
+    }
+
+    /// # Safety
+    /// As for `release`.
+    #[inline(never)]
+    unsafe fn release_all(self, object: Object<'r>) {
         // SAFETY: nothing refers to the object unless `survives` says so. A dead object's word is not
         // zero, since its block is in use, and not `TRACKED`, so that the collector leaves it alone.
         unsafe {

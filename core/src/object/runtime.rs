@@ -69,6 +69,9 @@ pub(super) struct State<'r> {
     singletons: CellVec<'r, Value<'r>>,
     #[cfg(feature = "full")]
     pub side_table: super::side_table::SideTable<'r>,
+    #[cfg(target_pointer_width = "64")]
+    /// The layout and the payload of one singleton, or null.
+    nearest: Cell<(*const super::header::Layout, *const ())>,
     pub stack: usize,
 }
 
@@ -143,6 +146,8 @@ impl<'a> Runtime<'a> {
                 singletons: CellVec::new(),
                 #[cfg(feature = "full")]
                 side_table: Default::default(),
+                #[cfg(target_pointer_width = "64")]
+                nearest: Cell::default(),
                 stack: options.stack,
             });
             Ok(Runtime { state, allocator: PhantomData })
@@ -192,6 +197,8 @@ impl Drop for Runtime<'_> {
             state.handled.clear();
             rt.collect();
             state.releases.stop_finalizers();
+            #[cfg(target_pointer_width = "64")]
+            state.nearest.take();
             drop(state.singletons.take());
             state.pending.clear();
             state.handled.clear();
@@ -260,6 +267,19 @@ impl<'r> Rt<'r> {
     pub fn init_state<T: Native<'r>>(self, state: T) -> Result<&'r T> {
         self.inner().singletons.push(self, self.new_opaque(state)?.into())?;
         self.existing_state().ok_or_else(|| self.out_of_memory())
+    }
+
+    /// As [`state`](Self::state), without a search, for the one type whose every use counts.
+    #[cfg(target_pointer_width = "64")]
+    #[inline(always)]
+    pub(crate) fn nearest_state<T: Native<'r> + Default>(self) -> Result<&'r T> {
+        #[cold]
+        fn find<'r, T: Native<'r> + Default>(rt: Rt<'r>) -> Result<&'r T> {
+            rt.state::<T>().inspect(|&state| rt.inner().nearest.set((T::LAYOUT, ptr::from_ref(state).cast())))
+        }
+        let (layout, payload) = self.inner().nearest.get();
+        // SAFETY: the layout is `T`'s, and a singleton lives until the runtime is dropped.
+        if layout == T::LAYOUT { Ok(unsafe { &*payload.cast() }) } else { find(self) }
     }
 
     fn singleton(self, layout: *const super::header::Layout) -> Option<super::header::Object<'r>> {

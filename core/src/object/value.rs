@@ -296,6 +296,7 @@ impl<'r> Value<'r> {
 
     /// Python's `type(value)`.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn class(&self) -> &Type<'r> {
         match self.object() {
             Some(object) => object.class(),

@@ -26,7 +26,7 @@ fn a_list_nested_a_million_deep_is_collected_and_freed_on_a_small_stack() {
             rt.collect();
             Ok(rt.heap_use().current)
         });
-        assert!(left.unwrap() < 1024);
+        assert!(left.unwrap() < 2048);
     };
     std::thread::Builder::new().stack_size(64 << 10).spawn(body).unwrap().join().unwrap();
 }

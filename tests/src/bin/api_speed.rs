@@ -3,7 +3,15 @@
 
 use std::hint::black_box;
 use std::time::Instant;
-use tintype_core::{Args, AttrCache, Options, Result, Rt, Runtime, Slot, Str, Value, name};
+use tintype_core::{Args, AttrCache, Native, Options, Result, Rt, Runtime, Slot, Str, Value, class, name};
+
+#[derive(Native)]
+struct Device;
+
+#[class(DEVICE)]
+impl Device {
+    fn poke(&self) {}
+}
 
 type Row = for<'r> fn(Rt<'r>, usize) -> Result<f64>;
 
@@ -14,17 +22,25 @@ const ROWS: &[(&str, Row)] = &[
     ("dict_set", |rt, count| set(rt, count, rt.class("Open").build()?, 7)),
     ("instance_new", |rt, count| create(rt, count, slotted(rt)?)),
     ("native_method", |rt, count| {
-        let number = Value::int(1000);
-        time(count, || rt.call_method(black_box(&number), name!("bit_length"), Args::NONE))
+        let (device, name) = black_box((Value::new(rt, Device)?, name!("poke")));
+        time(count, || device.call_method(rt, name, ()))
     }),
     ("class_new", |rt, count| {
         let namespace = rt.new_dict()?;
-        namespace.insert_str(rt, name!("__slots__"), &rt.new_tuple(&[name!("a"), name!("b"), name!("c"), name!("d")].map(|name| name.to_value(rt)))?)?;
+        namespace.insert_str(
+            rt,
+            name!("__slots__"),
+            &rt.new_tuple(&[name!("a"), name!("b"), name!("c"), name!("d")].map(|name| name.to_value(rt)))?,
+        )?;
         let args = [rt.new_str("C")?, rt.new_tuple(&[])?, namespace.into()];
         time(count, || rt.call(&tintype_core::TYPE.value(), Args::from(&args)))
     }),
     ("multiply_2048", |rt, count| multiply(rt, count, 1292, 729)),
     ("multiply_65536", |rt, count| multiply(rt, count, 41348, 23344)),
+    ("slot_get_by_str", |rt, count| {
+        let ((instance, _), name) = (holding(rt, &slotted(rt)?, 7)?, black_box("b"));
+        time(count, || instance.attr(rt, name))
+    }),
     ("cached_slot_get", |rt, count| cached_get(rt, count, slotted(rt)?, 7)),
     ("cached_slot_set", |rt, count| cached_set(rt, count, slotted(rt)?, 7)),
     ("empty", |_, count| time(count, || Ok(Value::NONE))),
@@ -53,12 +69,12 @@ fn holding<'r>(rt: Rt<'r>, class: &Value<'r>, number: u32) -> Result<(Value<'r>,
 
 fn get<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
     let (instance, name) = holding(rt, &class, number)?;
-    time(count, || rt.getattr(&instance, name))
+    time(count, || instance.attr(rt, name))
 }
 
 fn set<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
     let ((instance, name), value) = (holding(rt, &class, number)?, black_box(Value::new(rt, number)?));
-    time(count, || rt.setattr(&instance, name, &value))
+    time(count, || instance.set(rt, name, &value))
 }
 
 fn cached_get<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
@@ -73,7 +89,7 @@ fn cached_set<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Re
 }
 
 fn create<'r>(rt: Rt<'r>, count: usize, class: Value<'r>) -> Result<f64> {
-    time(count, || rt.call(&class, Args::NONE))
+    time(count, || class.call(rt, ()))
 }
 
 /// Multiplies a power of three by a power of seven.

@@ -110,6 +110,12 @@ impl<'r> Type<'r> {
         Ok(rt.new_object_of(self, Plain)?.into())
     }
 
+    /// Whether calling the class without arguments is just [`new_instance`](Self::new_instance).
+    #[inline]
+    pub fn is_bare(&self) -> bool {
+        !self.has(flag::NEW | flag::INIT) && self.metaclass().is(&super::TYPE)
+    }
+
     /// If calling the class means [`new_instance`](Self::new_instance) and then a function's call with the
     /// instance before the arguments: that function, its `__init__`.
     #[inline]
@@ -127,7 +133,7 @@ impl<'r> Type<'r> {
         this: &Value<'r>,
         args: Args<'_, 'r>,
     ) -> Result<Value<'r>> {
-        if !self.has(flag::NEW | flag::INIT) && args.is_empty() {
+        if cfg!(target_pointer_width = "64") && args.is_empty() && self.is_bare() {
             return self.new_instance(rt);
         }
         if let ([only], 0, true) = (args.positional(), args.keyword_count(), self.is(&super::TYPE)) {

@@ -55,17 +55,21 @@ pub mod flag {
 
     /// The hook that an attribute of this name is, or zero.
     pub const fn hook(name: &[u8]) -> u32 {
-        const HOOKS: &[u8] = b"get\0set\x01delete\x01getattribute\x02getattr\x03setattr\x04delattr\x04del\x05new\x06init\x07class\x08";
+        // Each entry is the length of a word, the number of its bit, and the word.
+        let mut table: &[u8] = b"\x03\x00get\x03\x01set\x06\x01delete\x0c\x02getattribute\x07\x03getattr\
+            \x07\x04setattr\x07\x04delattr\x03\x05del\x03\x06new\x04\x07init\x05\x08class";
         let [b'_', b'_', word @ .., b'_', b'_'] = name else { return 0 };
-        let (mut table, mut rest) = (HOOKS, Some(word));
-        while let [byte, tail @ ..] = table {
-            rest = match rest {
-                Some([]) if *byte < b' ' => return 1 << *byte,
-                _ if *byte < b' ' => Some(word),
-                Some([first, more @ ..]) if *first == *byte => Some(more),
-                _ => None,
-            };
-            table = tail;
+        while let [len, bit, rest @ ..] = table
+            && let Some((entry, rest)) = rest.split_at_checked(*len as usize)
+        {
+            let mut same = 0;
+            while word.len() == entry.len() && same < entry.len() && word[same] == entry[same] {
+                same += 1;
+            }
+            if same == entry.len() {
+                return 1 << *bit;
+            }
+            table = rest;
         }
         0
     }

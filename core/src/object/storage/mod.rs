@@ -8,6 +8,6 @@ mod text;
 pub use dict::Dict;
 pub use number::{BigInt, Bool, Float, HasClass};
 pub use sequence::{Bytes, List, Tuple};
-pub use text::{Name, NameRecord, Str, StrHead};
 #[cfg(feature = "values")]
 pub(crate) use text::hash_bytes;
+pub use text::{Name, NameRecord, Str, StrHead};

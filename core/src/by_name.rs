@@ -1,0 +1,170 @@
+//! Attributes and calls from Rust, by name, with conversion.
+//!
+//! On a 64-bit target each pair of a class and a name gets an [`AttrCache`](crate::AttrCache) from a table
+//! that the runtime keeps. A microcontroller has no RAM to spare for that.
+
+use crate::{FromValue, IntoArgs, IntoValue, Result, Rt, Str, Value};
+
+/// The name of an attribute: a Rust string, or a [`Str`]. [`name!`](crate::name) is the fastest.
+pub trait AttributeName<'r> {
+    /// Lends the name to `body`.
+    fn lend<R>(self, rt: Rt<'r>, body: impl FnOnce(&Str<'r>) -> Result<R>) -> Result<R>;
+}
+
+impl<'r> AttributeName<'r> for &Str<'r> {
+    #[inline(always)]
+    fn lend<R>(self, _: Rt<'r>, body: impl FnOnce(&Str<'r>) -> Result<R>) -> Result<R> {
+        body(self)
+    }
+}
+
+impl<'r> AttributeName<'r> for &str {
+    #[inline]
+    fn lend<R>(self, rt: Rt<'r>, body: impl FnOnce(&Str<'r>) -> Result<R>) -> Result<R> {
+        body(route::name(rt, self)?.extract(rt)?)
+    }
+}
+
+impl<'r> Value<'r> {
+    /// `self.name`, as it is.
+    #[inline]
+    pub fn attr(&self, rt: Rt<'r>, name: impl AttributeName<'r>) -> Result<Self> {
+        name.lend(rt, |name| route::get(rt, self, name))
+    }
+
+    /// `self.name`, converted.
+    #[inline]
+    pub fn get<T: for<'a> FromValue<'a, 'r>>(&self, rt: Rt<'r>, name: impl AttributeName<'r>) -> Result<T> {
+        self.attr(rt, name)?.extract(rt)
+    }
+
+    /// `self.name = value`.
+    #[inline]
+    pub fn set(&self, rt: Rt<'r>, name: impl AttributeName<'r>, value: impl IntoValue<'r>) -> Result<()> {
+        name.lend(rt, |name| route::set(rt, self, name, &value.into_value(rt)?))
+    }
+
+    /// `self(*args)`.
+    #[inline]
+    pub fn call(&self, rt: Rt<'r>, args: impl IntoArgs<'r>) -> Result<Self> {
+        args.lend(rt, |args| match self.as_type() {
+            Some(class) if cfg!(target_pointer_width = "64") && args.is_empty() && class.is_bare() => {
+                class.new_instance(rt)
+            }
+            _ => rt.call(self, args),
+        })
+    }
+
+    /// `self.name(*args)`.
+    #[inline]
+    pub fn call_method(
+        &self,
+        rt: Rt<'r>,
+        name: impl AttributeName<'r>,
+        args: impl IntoArgs<'r>,
+    ) -> Result<Self> {
+        name.lend(rt, |name| args.lend(rt, |args| route::call(rt, self, name, args)))
+    }
+}
+
+#[cfg(not(target_pointer_width = "64"))]
+mod route {
+    use crate::{Args, Result, Rt, Str, Value};
+
+    pub fn name<'r>(rt: Rt<'r>, text: &str) -> Result<Value<'r>> {
+        rt.new_str(text)
+    }
+
+    pub fn get<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        rt.getattr(this, name)
+    }
+
+    pub fn set<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+        rt.setattr(this, name, value)
+    }
+
+    pub fn call<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        rt.call_method(this, name, args)
+    }
+}
+
+#[cfg(target_pointer_width = "64")]
+mod route {
+    use crate::{Args, AttrCache, Field, Native, Result, Rt, Str, Trace, Value};
+    use core::cell::Cell;
+
+    #[derive(Trace, Default)]
+    struct Site<'r> {
+        address: Cell<usize>,
+        cache: AttrCache<'r>,
+        /// Keeps the name at `address` alive, so that no other can be there.
+        name: Field<'r>,
+    }
+
+    const SITES: usize = 64;
+
+    #[derive(Native)]
+    struct Sites<'r> {
+        sites: [Site<'r>; SITES],
+        /// Recent Rust strings, by hash.
+        names: [Field<'r>; SITES],
+    }
+
+    impl Default for Sites<'_> {
+        fn default() -> Self {
+            Sites {
+                sites: core::array::from_fn(|_| Site::default()),
+                names: [const { Field::empty() }; SITES],
+            }
+        }
+    }
+
+    #[inline]
+    pub fn name<'r>(rt: Rt<'r>, text: &str) -> Result<Value<'r>> {
+        let recent = &rt.nearest_state::<Sites>()?.names[crate::hash_bytes(text.as_bytes()) as usize % SITES];
+        match recent.get() {
+            Some(name) if name.as_str().is_some_and(|name| name.as_bytes() == text.as_bytes()) => Ok(name),
+            _ => rt.new_str(text).inspect(|name| recent.set(name.clone())),
+        }
+    }
+
+    #[inline(always)]
+    fn cache<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<&'r AttrCache<'r>> {
+        #[cold]
+        fn claim<'r>(rt: Rt<'r>, site: &Site<'r>, name: &Str<'r>) {
+            // The old name may have a finalizer that claims the site again.
+            while site.name.take().is_some() {}
+            site.name.set(name.to_value(rt));
+            site.address.set(core::ptr::from_ref(name).addr());
+            site.cache.reset();
+        }
+        let (address, class) = (
+            core::ptr::from_ref(name).addr(),
+            this.heap_class().map_or(0, |class| core::ptr::from_ref(class).addr()),
+        );
+        let index = ((address ^ class) as u32).wrapping_mul(0x61c8_8647) >> (u32::BITS - SITES.ilog2());
+        let site = &rt.nearest_state::<Sites>()?.sites[index as usize];
+        if site.address.get() != address {
+            claim(rt, site, name);
+        }
+        Ok(&site.cache)
+    }
+
+    #[inline(always)]
+    pub fn get<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        cache(rt, this, name)?.get(rt, this, name)
+    }
+
+    #[inline(always)]
+    pub fn set<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+        cache(rt, this, name)?.set(rt, this, name, value)
+    }
+
+    #[inline(always)]
+    pub fn call<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        match cache(rt, this, name)?.method(rt, this, name) {
+            Some(method) => rt.invoke(&method, this, args),
+            None => rt.call_method(this, name, args),
+        }
+    }
+}
