@@ -25,6 +25,11 @@ macro_rules! handles {
                 self.0.name()
             }
 
+            /// A number that is this record's alone within its map: see [`Map::member`](super::Map::member).
+            pub fn id(self) -> u32 {
+                self.0.0.len() as u32
+            }
+
             /// The description; empty if the map was made without them.
             pub fn description(self) -> &'a str {
                 text(self.0.description())

@@ -73,6 +73,11 @@ impl<'a> Map<'a> {
         self.root().member(name)
     }
 
+    /// The member, block or register whose [`id`](Member::id) this is.
+    pub fn member(self, id: u32) -> Member<'a> {
+        Member(Cursor(self.table.get(self.table.len().wrapping_sub(id as usize)..).unwrap_or_default()))
+    }
+
     /// The addresses that belong to an address block or a register: ascending ranges that do not touch.
     pub fn windows(self) -> impl Iterator<Item = RangeInclusive<u64>> {
         self.window_records()
