@@ -2,6 +2,11 @@
 
 use crate::object::{Brand, MemberDescriptor, flag};
 use crate::{Dict, Field, Property, Result, Rt, Str, Value};
+#[cfg(feature = "values")]
+use crate::{
+    Obj, Type,
+    ctypes::{CData, CField},
+};
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
@@ -22,6 +27,9 @@ enum Found {
     Constant,
     /// `value` is a data descriptor.
     Descriptor,
+    /// `value` is a `CField` that lies inside the instance, which holds `CData`.
+    #[cfg(feature = "values")]
+    Member,
 }
 
 /// The cache of one attribute at one place in a program, guarded by the version tag of the last class seen.
@@ -110,9 +118,13 @@ impl<'r> AttrCache<'r> {
     /// The cache knows `this` and has found `Entry`, and no other code runs during the borrow.
     #[inline(always)]
     unsafe fn entry<'a>(&self, this: &'a Value<'r>, name: &Str<'r>) -> Option<(&'a Dict<'r>, usize)> {
-        // SAFETY: by the contract; only a `dict` is ever stored in that field.
-        let (dict, hint) =
-            unsafe { (self.field(this).peek()?.assume_payload::<Dict>(), self.value().address().addr()) };
+        // SAFETY: by the contract; no heap object but a `dict` is ever stored in that field.
+        let (dict, hint) = unsafe {
+            (
+                self.field(this).peek().filter(|dict| dict.is_counted())?.assume_payload::<Dict>(),
+                self.value().address().addr(),
+            )
+        };
         if dict.has_name_at(hint, name) {
             return Some((dict, hint));
         }
@@ -134,6 +146,10 @@ impl<'r> AttrCache<'r> {
             } else if self.get.get() == Found::Entry {
                 self.entry(this, name).and_then(|(dict, position)| dict.value_at(position))
             } else {
+                #[cfg(feature = "values")]
+                if self.get.get() == Found::Member {
+                    return self.member().word.get(this.assume_payload(), 0);
+                }
                 None
             }
         }
@@ -155,6 +171,10 @@ impl<'r> AttrCache<'r> {
             {
                 Some(dict.replace_at(position, value.duplicate()).unwrap_or_else(|unused| unused))
             } else {
+                #[cfg(feature = "values")]
+                if self.set.get() == Found::Member {
+                    return self.member().word.set(this.assume_payload(), 0, value);
+                }
                 return false;
             }
         };
@@ -178,6 +198,13 @@ impl<'r> AttrCache<'r> {
     pub fn get_slowly(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
         match self.class_attribute(rt, this, name, Found::Constant) {
             Some(value) => Ok(value),
+            #[cfg(feature = "values")]
+            None if !this.class().has(flag::GETATTR)
+                && self.has_member(this.class(), &self.get)
+                && let Some(field) = self.learn_field(rt, this.class(), name, false) =>
+            {
+                field.get(rt, this)
+            }
             None => rt.getattr(this, name),
         }
     }
@@ -196,6 +223,12 @@ impl<'r> AttrCache<'r> {
             && let Some(dict) = this.instance_dict(rt)?
         {
             return dict.insert_str(rt, name, value);
+        }
+        #[cfg(feature = "values")]
+        if self.has_member(this.class(), &self.set)
+            && let Some(field) = self.learn_field(rt, this.class(), name, true)
+        {
+            return field.set(rt, this, value);
         }
         rt.setattr(this, name, value)
     }
@@ -251,6 +284,8 @@ impl<'r> AttrCache<'r> {
         let slot = attribute.downcast::<MemberDescriptor>().and_then(|member| offset_of(member.field(this)));
         let (found, offset) = match (slot, offset_of(this.dict_field())) {
             (Some(offset), _) => (Found::Slot, offset),
+            #[cfg(feature = "values")]
+            _ if is_member(rt, class, &attribute) => (Found::Member, 0),
             _ if attribute.is_data_descriptor() => (Found::Descriptor, 0),
             _ if attribute.binds_as_method() => (Found::Method, 0),
             _ if kind.has(flag::SET | flag::HEAP) => (Found::Nothing, 0),
@@ -260,6 +295,17 @@ impl<'r> AttrCache<'r> {
         };
         // An attribute's own class can change too, if it is on the heap, and no tag here guards that.
         let found = if kind.is_heap() { Found::Nothing } else { found };
+        self.remember(rt, class, &attribute, found, offset)
+    }
+
+    fn remember(
+        &self,
+        rt: Rt<'r>,
+        class: &crate::Type<'r>,
+        attribute: &Value<'r>,
+        found: Found,
+        offset: u16,
+    ) -> bool {
         self.get.set(if class.has(flag::GETATTRIBUTE) { Found::Nothing } else { found });
         self.set.set(if class.has(flag::SETATTR) { Found::Nothing } else { found });
         self.offset.set(offset);
@@ -268,5 +314,72 @@ impl<'r> AttrCache<'r> {
         let version = class.version_tag(rt);
         self.version.set(if version == 0 { 2 } else { version });
         version != 0
+    }
+}
+
+#[cfg(feature = "values")]
+fn is_member<'r>(rt: Rt<'r>, class: &Type<'r>, attribute: &Value<'r>) -> bool {
+    attribute.downcast::<CField>().is_some_and(|field| field.fits(rt, class))
+}
+
+/// What a [`Cursor`](crate::ctypes::Cursor) asks, which has a class but no instance.
+#[cfg(feature = "values")]
+impl<'r> AttrCache<'r> {
+    /// # Safety
+    /// The cache knows a live class and has found `Member`, and no other code runs during the borrow.
+    #[inline(always)]
+    unsafe fn member(&self) -> &CField<'r> {
+        // SAFETY: by the contract.
+        unsafe { self.value().assume_payload() }
+    }
+
+    #[inline(always)]
+    fn has_member(&self, class: &Type<'r>, found: &Cell<Found>) -> bool {
+        class.version() == self.version.get() && found.get() == Found::Member
+    }
+
+    /// The type and the offset of a field that has members.
+    #[inline(always)]
+    pub(crate) fn nested_field(&self, class: &Type<'r>) -> Option<(Obj<'r, Type<'r>>, usize)> {
+        // SAFETY: the cache has the member, and counting a reference runs no other code.
+        let field = self.has_member(class, &self.get).then(|| unsafe { self.member() })?;
+        field.nests.then(|| (field.field_type().clone(), field.place().offset))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_word(&self, class: &Type<'r>, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
+        // SAFETY: the cache has the member, and no other code runs.
+        self.has_member(class, &self.get).then(|| unsafe { self.member() })?.word.get(object, offset)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_word(
+        &self,
+        class: &Type<'r>,
+        object: &CData<'r>,
+        offset: usize,
+        value: &Value<'r>,
+    ) -> bool {
+        // SAFETY: as in `get_word`.
+        self.has_member(class, &self.set) && unsafe { self.member() }.word.set(object, offset, value)
+    }
+
+    /// The field that getting, or setting, `name` on an instance of `class` goes straight to.
+    pub(crate) fn learn_field(
+        &self,
+        rt: Rt<'r>,
+        class: &Type<'r>,
+        name: &Str<'r>,
+        setting: bool,
+    ) -> Option<Obj<'r, CField<'r>>> {
+        if class.version() != self.version.get() {
+            let attribute = class.lookup(rt, name).filter(|attribute| is_member(rt, class, attribute))?;
+            self.remember(rt, class, &attribute, Found::Member, 0);
+        }
+        // SAFETY: as in `nested_field`.
+        self.has_member(class, if setting { &self.set } else { &self.get })
+            .then(|| unsafe { self.value() })?
+            .downcast()
+            .cloned()
     }
 }

@@ -44,15 +44,17 @@ pub enum Scalar {
     WCharP = b'Z',
     /// `void *`
     VoidP = b'P',
+    /// `PyObject *`: any value
+    Object = b'O',
 }
 
 impl Scalar {
     /// Every scalar.
-    pub const ALL: [Scalar; 19] = {
+    pub const ALL: [Scalar; 20] = {
         use Scalar::*;
         [
             Bool, Char, WChar, Byte, UByte, Short, UShort, Int, UInt, Long, ULong, LongLong, ULongLong,
-            Float, Double, LongDouble, CharP, WCharP, VoidP,
+            Float, Double, LongDouble, CharP, WCharP, VoidP, Object,
         ]
     };
 
@@ -74,7 +76,7 @@ impl Scalar {
 
     /// Whether this holds an address.
     pub const fn is_pointer(self) -> bool {
-        matches!(self, Self::CharP | Self::WCharP | Self::VoidP)
+        matches!(self, Self::CharP | Self::WCharP | Self::VoidP | Self::Object)
     }
 }
 
@@ -217,7 +219,7 @@ impl Abi {
             LongLong | ULongLong | Double => 8,
             Long | ULong => self.long_size,
             WChar => self.wchar_size,
-            CharP | WCharP | VoidP => self.pointer_size,
+            CharP | WCharP | VoidP | Object => self.pointer_size,
             LongDouble => match self.long_double {
                 super::LongDouble::Double => 8,
                 super::LongDouble::Extended if self.pointer_size == 4 => 12,

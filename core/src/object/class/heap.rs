@@ -318,3 +318,17 @@ impl<'r> Type<'r> {
         self.version()
     }
 }
+
+#[cfg(feature = "values")]
+impl<'r> Rt<'r> {
+    /// A live heap type for which `test` holds. The test runs no other code.
+    pub(crate) fn find_class(self, test: &dyn Fn(&Type<'r>) -> bool) -> Option<crate::Obj<'r, Type<'r>>> {
+        let mut found = None;
+        crate::OBJECT.get().each_descendant(Some(&self.inner().classes), &mut |class| {
+            if found.is_none() && test(class) {
+                found = Some(class.to_obj(self));
+            }
+        });
+        found
+    }
+}

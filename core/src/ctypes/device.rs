@@ -1,0 +1,86 @@
+//! The hook through which a memory object's members are registers. ctypes itself never touches a device.
+
+use super::base::STRUCTURE;
+use super::layout::{Bits, Place, Scalar};
+use super::memory::CData;
+use crate::{Obj, Result, Rt, Slot, Str, Type, Value, class, raise};
+
+/// What serves the objects that [`CData::on_device`] makes.
+///
+/// An ordinary ctypes class needs `read` and `write`. A class that derives from [`FOREIGN`] has no fields of
+/// its own, and leaves its members to the other three.
+#[allow(clippy::type_complexity)]
+pub struct Device {
+    /// Reads one scalar member of the record or array at the spot, and returns its bits, unsigned.
+    pub read: for<'r> fn(Rt<'r>, Spot<'_, 'r>, &Access<'_, 'r>) -> Result<u64>,
+    /// Writes one. [`Access::encode`] converts the value.
+    pub write: for<'r> fn(Rt<'r>, Spot<'_, 'r>, &Access<'_, 'r>, &Value<'r>) -> Result<()>,
+    /// If `get` would give a view of a foreign class, moves the spot there and returns `true`. It makes no
+    /// access, raises nothing, and leaves the spot alone otherwise.
+    pub step: for<'r> fn(Rt<'r>, &mut Spot<'_, 'r>, Key<'_, 'r>) -> bool,
+    /// Gets a member.
+    pub get: for<'r> fn(Rt<'r>, Spot<'_, 'r>, Key<'_, 'r>) -> Result<Value<'r>>,
+    /// Sets a member.
+    pub set: for<'r> fn(Rt<'r>, Spot<'_, 'r>, Key<'_, 'r>, &Value<'r>) -> Result<()>,
+}
+
+/// A place on a device.
+#[derive(Clone, Copy)]
+pub struct Spot<'a, 'r> {
+    /// What serves it.
+    pub device: &'static Device,
+    /// The device's own object, such as its bus, which every view keeps alive.
+    pub context: &'a Value<'r>,
+    /// The address.
+    pub address: usize,
+    /// The device's own name for what is there.
+    pub tag: u32,
+}
+
+/// Selects a member.
+#[derive(Clone, Copy)]
+pub enum Key<'a, 'r> {
+    /// `view.name`
+    Name(&'a Str<'r>),
+    /// `view[index]`
+    Index(&'a Value<'r>),
+}
+
+/// One scalar member of a record or an array.
+#[derive(Clone, Copy)]
+pub struct Access<'a, 'r> {
+    /// The class of the record or the array. A simple object's value is a member of that object.
+    pub owner: &'a Type<'r>,
+    /// The name of a record's member.
+    pub name: Option<&'a Str<'r>>,
+    /// Where it lies in the owner.
+    pub place: Place,
+    /// Which bits of that unit it has.
+    pub bits: Bits,
+    /// Its type.
+    pub scalar: Scalar,
+}
+
+struct Foreign;
+
+/// The base of the static classes whose members a [`Device`] knows, such as the blocks of a register map.
+#[class(FOREIGN, name = "DeviceStructure", module = "ctypes", base = STRUCTURE)]
+impl Foreign {
+    #[slots(GetItem..=SetItem, GetAttr..=SetAttr)]
+    fn member<'r>(
+        rt: Rt<'r>,
+        this: &Obj<'r, CData<'r>>,
+        key: &Value<'r>,
+        value: Option<&Value<'r>>,
+        slot: Slot,
+    ) -> Result<Value<'r>> {
+        let key = if slot >= Slot::GetAttr { Key::Name(key.extract(rt)?) } else { Key::Index(key) };
+        match (this.spot(), value, slot) {
+            (Some(spot), None, Slot::GetItem | Slot::GetAttr) => (spot.device.get)(rt, spot, key),
+            (Some(spot), Some(value), Slot::SetItem | Slot::SetAttr) => {
+                (spot.device.set)(rt, spot, key, value).map(|()| Value::NONE)
+            }
+            _ => Err(raise!(rt, TypeError, "'{t}' object is not on a device", this)),
+        }
+    }
+}

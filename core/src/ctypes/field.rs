@@ -1,0 +1,283 @@
+//! CField: the descriptor of one member of a structure or a union.
+
+use super::access::Member;
+use super::info::StgInfo;
+use super::layout::{Bits, Place};
+use super::memory::{CData, Position, Word};
+use crate::{Native, Obj, Result, Rt, Str, Type, Value, class, raise};
+
+/// One member of a structure or a union. [`StgInfo::fields`] lists them.
+#[derive(Native, Clone)]
+pub struct CField<'r> {
+    pub(crate) word: Word,
+    name: Obj<'r, Str<'r>>,
+    class: Obj<'r, Type<'r>>,
+    place: Place,
+    bits: Bits,
+    pub(super) anonymous: bool,
+    /// An array of characters, which reads and is assigned as a string.
+    pub(super) is_text: bool,
+    /// It reads as a view that has members.
+    pub(crate) nests: bool,
+    /// For a member of an anonymous member: the record that declares it, and that record's offset.
+    #[cfg(feature = "full")]
+    origin: Option<(Obj<'r, Type<'r>>, usize)>,
+}
+
+impl<'r> CField<'r> {
+    /// `big_endian` is the order in which the record allocates bits.
+    pub(super) fn new(
+        rt: Rt<'r>,
+        name: &Str<'r>,
+        info: &StgInfo<'_, 'r>,
+        place: Place,
+        big_endian: bool,
+    ) -> Self {
+        let mut field = CField {
+            word: Word::NONE,
+            name: name.to_obj(rt),
+            class: info.class().to_obj(rt),
+            place,
+            bits: place.bits(big_endian),
+            anonymous: false,
+            nests: false,
+            #[cfg(feature = "full")]
+            is_text: info.kind() == super::Kind::Array && info.character(rt).is_some(),
+            #[cfg(not(feature = "full"))]
+            is_text: false,
+            #[cfg(feature = "full")]
+            origin: None,
+        };
+        // A single byte has no order of its own, yet a packed bit field of that type can span two.
+        if place.width == 0 || info.size() > 1 {
+            field.bits.big_endian = info.bits(rt).big_endian;
+        }
+        field.prepare(info);
+        field
+    }
+
+    fn prepare(&mut self, info: &StgInfo<'_, 'r>) {
+        let scalar = if self.place.width != 0 { info.scalar() } else { info.plain_scalar() };
+        self.word = Word::new(self.place.offset, self.place.size, self.bits, scalar);
+        self.nests = info.has_members() && !self.is_text;
+    }
+
+    /// This field of `record`, as a field of a record that holds that one at `offset`.
+    #[cfg(feature = "full")]
+    pub(super) fn lifted(&self, rt: Rt<'r>, record: &Type<'r>, offset: usize) -> Result<Self> {
+        let mut field = CField { origin: Some((record.to_obj(rt), offset)), ..self.clone() };
+        field.place.offset += offset;
+        field.prepare(&StgInfo::require(rt, &self.class)?);
+        Ok(field)
+    }
+
+    /// Whether the field lies inside the instances of `class`.
+    pub(crate) fn fits(&self, rt: Rt<'r>, class: &Type<'r>) -> bool {
+        let holds_data = core::ptr::eq(class.layout(), super::STRUCTURE.get().layout());
+        holds_data
+            && StgInfo::of(rt, class).is_some_and(|info| self.place.offset + self.place.size <= info.size())
+    }
+
+    /// The name.
+    pub fn name(&self) -> &Str<'r> {
+        &self.name
+    }
+
+    /// The C type.
+    #[inline(always)]
+    pub fn field_type(&self) -> &Obj<'r, Type<'r>> {
+        &self.class
+    }
+
+    /// Where it lies in the record.
+    #[inline(always)]
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// Which bits of its unit a bit field or an integer has.
+    pub fn bits(&self) -> Bits {
+        self.bits
+    }
+
+    /// Whether `_anonymous_` lists it.
+    pub fn is_anonymous(&self) -> bool {
+        self.anonymous
+    }
+
+    /// The field in the instance of `owner` that starts at `start`.
+    pub(super) fn member<'a>(
+        &'a self,
+        rt: Rt<'r>,
+        start: Position<'a, 'r>,
+        owner: &'a Type<'r>,
+    ) -> Result<Member<'a, 'r>> {
+        let info = StgInfo::require(rt, &self.class)?;
+        let member =
+            Member { start, owner, name: Some(&self.name), info, place: self.place, bits: self.bits };
+        #[cfg(feature = "full")]
+        if let Some((owner, offset)) = &self.origin {
+            let place = Place { offset: self.place.offset - offset, ..self.place };
+            return Ok(Member { start: start.add(*offset), owner, place, ..member });
+        }
+        Ok(member)
+    }
+
+    fn member_of<'a>(&'a self, rt: Rt<'r>, instance: &'a Value<'r>) -> Result<Member<'a, 'r>> {
+        let object: &Obj<CData> = instance.extract(rt)?;
+        object.part(rt, self.place.offset, self.place.size)?;
+        self.member(rt, object.position(), instance.class())
+    }
+
+    /// The fast path of a lookup by name, for a field that lies inside the object.
+    #[inline(always)]
+    fn word_of<'a>(&self, instance: &'a Value<'r>) -> Option<&'a CData<'r>> {
+        let object: &CData = instance.downcast::<CData>()?;
+        (self.place.offset + self.place.size <= object.size()).then_some(object)
+    }
+
+    /// The field's value in an instance.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub fn get(&self, rt: Rt<'r>, instance: &Value<'r>) -> Result<Value<'r>> {
+        let fast = self
+            .word_of(instance)
+            .filter(|_| cfg!(feature = "full"))
+            .and_then(|object| self.word.get(object, 0));
+        fast.map_or_else(|| self.get_slowly(rt, instance), Ok)
+    }
+
+    #[inline(never)]
+    fn get_slowly(&self, rt: Rt<'r>, instance: &Value<'r>) -> Result<Value<'r>> {
+        let member = self.member_of(rt, instance)?;
+        #[cfg(feature = "full")]
+        if self.is_text && member.start.spot().is_none() {
+            return member.text(rt);
+        }
+        member.get(rt, instance)
+    }
+
+    /// Assigns the field in an instance.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub fn set(&self, rt: Rt<'r>, instance: &Value<'r>, value: &Value<'r>) -> Result<()> {
+        if cfg!(feature = "full")
+            && self.word_of(instance).is_some_and(|object| self.word.set(object, 0, value))
+        {
+            return Ok(());
+        }
+        self.set_slowly(rt, instance, value)
+    }
+
+    #[inline(never)]
+    fn set_slowly(&self, rt: Rt<'r>, instance: &Value<'r>, value: &Value<'r>) -> Result<()> {
+        let member = self.member_of(rt, instance)?;
+        #[cfg(feature = "full")]
+        if self.is_text {
+            // Unlike an array's `value`, a field takes a string only up to its first NUL.
+            let end = |bytes: &&[u8]| bytes.iter().position(|&byte| byte == 0);
+            if let Some((bytes, end)) = value.as_bytes().and_then(|bytes| Some((bytes, end(&bytes)?))) {
+                return member.set_text(rt, &rt.new_bytes(bytes.get(..end).unwrap_or_default())?);
+            }
+            return member.set_text(rt, value);
+        }
+        member.set(rt, value)
+    }
+
+    #[cfg(feature = "full")]
+    fn bit_offset(&self) -> usize {
+        if self.place.width == 0 { 0 } else { self.bits.shift.into() }
+    }
+}
+
+#[class(CFIELD, name = "CField", module = "ctypes")]
+impl<'r> CField<'r> {
+    fn __get__(
+        rt: Rt<'r>,
+        this: &Obj<'r, Self>,
+        instance: &Value<'r>,
+        _owner: Option<&Value<'r>>,
+    ) -> Result<Value<'r>> {
+        if instance.is_none() { Ok(this.as_value().clone()) } else { this.get(rt, instance) }
+    }
+
+    #[slots(Set..=Delete)]
+    fn assign(&self, rt: Rt<'r>, instance: &Value<'r>, value: Option<&Value<'r>>) -> Result<()> {
+        self.set(rt, instance, value.ok_or_else(|| raise!(rt, TypeError, "can't delete attribute"))?)
+    }
+
+    #[getter]
+    fn offset(&self) -> usize {
+        self.place.offset
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        match self.place.width {
+            0 => self.place.size,
+            width => usize::from(width) << 16 | usize::from(self.bits.shift),
+        }
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    #[name = "name"]
+    fn name_attribute(&self) -> &Str<'r> {
+        &self.name
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    fn r#type(&self) -> &Type<'r> {
+        &self.class
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    fn byte_offset(&self) -> usize {
+        self.place.offset
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    fn byte_size(&self) -> usize {
+        self.place.size
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    #[name = "bit_offset"]
+    fn bit_offset_attribute(&self) -> usize {
+        self.bit_offset()
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    fn bit_size(&self, rt: Rt<'r>) -> Result<Value<'r>> {
+        match self.place.width {
+            0 => rt.binary(crate::Slot::Mul, &Value::word(self.place.size), &Value::int(8)),
+            width => Ok(Value::word(width.into())),
+        }
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    fn is_bitfield(&self) -> bool {
+        self.place.width != 0
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    #[name = "is_anonymous"]
+    fn is_anonymous_attribute(&self) -> bool {
+        self.anonymous
+    }
+
+    #[cfg(feature = "full")]
+    fn __repr__(&self, rt: Rt<'r>) -> Result<Value<'r>> {
+        let Place { offset, size, width, .. } = self.place;
+        let start = crate::text!(rt, "<ctypes.CField {r} type={}, ofs={}", self.name, *self.class, offset)?;
+        match width {
+            0 => crate::text!(rt, "{}, size={}>", start, size),
+            _ => crate::text!(rt, "{}, bit_size={}, bit_offset={}>", start, width, self.bit_offset()),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! `CType_Type`, which gives every ctypes class its class methods, and the metaclasses of records.
+
+use crate::{TYPE, class};
+#[cfg(feature = "values")]
+use {
+    super::{array::array_type, record},
+    crate::ctypes::Kind,
+    crate::{Args, Exc, Obj, Result, Rt, Slot, Str, Type, Value, raise},
+};
+#[cfg(feature = "full")]
+use {
+    crate::ctypes::{CData, StgInfo, buffer, param},
+    crate::{Native, name},
+};
+
+#[cfg(feature = "values")]
+pub(super) type Class<'r> = Obj<'r, Type<'r>>;
+
+struct CType;
+
+#[class(CTYPE, name = "CType_Type", module = "_ctypes", base = TYPE, subclass)]
+impl CType {
+    #[cfg(feature = "values")]
+    #[slots(Mul..=RMul)]
+    fn repeat<'r>(rt: Rt<'r>, this: &Type<'r>, length: &Value<'r>) -> Result<Value<'r>> {
+        if !rt.has_index(length) {
+            return Ok(Value::NOT_IMPLEMENTED);
+        }
+        Ok(array_type(rt, this, array_length(rt, length)?)?.into())
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    fn _stginfo_<'r>(rt: Rt<'r>, this: Class<'r>) -> Result<Info<'r>> {
+        match StgInfo::of(rt, &this) {
+            Some(_) => Ok(Info(this)),
+            None => Err(rt.no_attribute(this.as_value(), name!("_stginfo_"))),
+        }
+    }
+
+    #[cfg(feature = "full")]
+    #[getter]
+    fn __pointer_type__<'r>(rt: Rt<'r>, this: &Class<'r>) -> Result<Value<'r>> {
+        let known = super::pointer::known_pointer_type(rt, this)?;
+        known.ok_or_else(|| rt.no_attribute(this.as_value(), name!("__pointer_type__")))
+    }
+
+    #[cfg(feature = "full")]
+    #[setter]
+    #[name = "__pointer_type__"]
+    fn set_pointer_type<'r>(rt: Rt<'r>, this: &Type<'r>, pointer: Option<Value<'r>>) -> Result<()> {
+        if let Some(heap) = StgInfo::require(rt, this)?.heap {
+            drop(heap.pointer_type.replace(pointer));
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "full")]
+    fn from_buffer<'r>(
+        rt: Rt<'r>,
+        this: &Type<'r>,
+        source: &Value<'r>,
+        offset: Option<&Value<'r>>,
+    ) -> Result<Value<'r>> {
+        buffer::share(rt, StgInfo::require(rt, this)?, source, buffer::offset(rt, offset)?)
+    }
+
+    #[cfg(feature = "full")]
+    fn from_buffer_copy<'r>(
+        rt: Rt<'r>,
+        this: &Type<'r>,
+        source: &Value<'r>,
+        offset: Option<&Value<'r>>,
+    ) -> Result<Value<'r>> {
+        buffer::copy(rt, StgInfo::require(rt, this)?, source, buffer::offset(rt, offset)?)
+    }
+
+    #[cfg(feature = "full")]
+    fn from_address<'r>(rt: Rt<'r>, this: &Type<'r>, address: &Value<'r>) -> Result<Value<'r>> {
+        let (info, address) = (StgInfo::require(rt, this)?, crate::values::int::wrapping_u64(rt, address)?);
+        info.finalize();
+        let root = CData::address_space(rt, Value::NONE)?;
+        root.position().add(address as usize).view(rt, this, info.size(), Value::none())
+    }
+
+    /// A library is any object whose `_symbol_address` method gives the address of a name.
+    #[cfg(all(feature = "full", not(target_os = "none")))]
+    fn in_dll<'r>(rt: Rt<'r>, this: &Type<'r>, library: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        Self::from_address(rt, this, &library.call_method(rt, name!("_symbol_address"), (name,))?)
+    }
+
+    #[cfg(feature = "full")]
+    fn from_param<'r>(rt: Rt<'r>, this: &Type<'r>, value: &Value<'r>) -> Result<Value<'r>> {
+        param::from_param(rt, &StgInfo::require(rt, this)?, value)
+    }
+}
+
+#[cfg(feature = "values")]
+pub(in crate::ctypes) fn array_length<'r>(rt: Rt<'r>, length: &Value<'r>) -> Result<usize> {
+    let number = rt.index_isize(length, Some(Exc::OverflowError))?;
+    number.try_into().map_err(|_| raise!(rt, ValueError, "Array length must be >= 0, not {}", length))
+}
+
+/// `_stginfo_`, for scripts.
+#[cfg(feature = "full")]
+#[derive(Native)]
+struct Info<'r>(Class<'r>);
+
+#[cfg(feature = "full")]
+#[class(INFO, name = "StgInfo", module = "_ctypes")]
+impl<'r> Info<'r> {
+    fn __getattr__(rt: Rt<'r>, this: &Obj<'r, Self>, name: &Str<'r>) -> Result<Value<'r>> {
+        let info = StgInfo::require(rt, &this.0)?;
+        Ok(match (name.as_bytes(), info.kind()) {
+            (b"size", _) => Value::word(info.size()),
+            (b"align", _) => Value::word(info.align()),
+            (b"length", _) => Value::word(info.length()),
+            (b"proto", Kind::Simple(scalar)) => rt.new_str(&[scalar as u8])?,
+            (b"proto", _) => Value::new(rt, info.proto())?,
+            (b"fields", Kind::Structure | Kind::Union)
+                if let Some(fields) = info.heap.and_then(|heap| heap.details.get()) =>
+            {
+                fields
+            }
+            (b"fields", _) => rt.new_tuple(&[])?,
+            _ => return Err(rt.no_attribute(this.as_value(), name)),
+        })
+    }
+
+    fn __repr__(&self, rt: Rt<'r>) -> Result<Value<'r>> {
+        let info = StgInfo::require(rt, &self.0)?;
+        crate::text!(rt, "<StgInfo size={} align={} length={}>", info.size(), info.align(), info.length())
+    }
+}
+
+macro_rules! record_metaclass {
+    ($(#[$condition:meta])* $holder:ident, $item:ident, $name:literal, $kind:ident) => {
+        $(#[$condition])*
+        struct $holder;
+
+        $(#[$condition])*
+        #[class($item, name = $name, module = "_ctypes", base = CTYPE, subclass)]
+        impl $holder {
+            #[cfg(feature = "values")]
+            #[keywords]
+            fn __init__<'r>(rt: Rt<'r>, this: &Class<'r>, _args: Args<'_, 'r>) -> Result<()> {
+                record::initialize(rt, this, Kind::$kind)
+            }
+
+            #[cfg(feature = "values")]
+            fn __setattr__<'r>(rt: Rt<'r>, this: &Class<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+                set_attribute(rt, this, name, value)
+            }
+        }
+    };
+}
+
+record_metaclass!(StructType, STRUCT_TYPE, "PyCStructType", Structure);
+record_metaclass!(
+    #[cfg(feature = "values")]
+    UnionType,
+    UNION_TYPE,
+    "UnionType",
+    Union
+);
+
+#[cfg(feature = "values")]
+fn set_attribute<'r>(rt: Rt<'r>, class: &Class<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+    if name == crate::name!("_fields_") {
+        return record::define(rt, class, value);
+    }
+    let inherited = TYPE.get().lookup(rt, Slot::SetAttr.name()).unwrap_or_default();
+    rt.apply(&inherited, &[class.as_value(), &name.to_value(rt), value]).map(drop)
+}

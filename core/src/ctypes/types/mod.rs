@@ -1,0 +1,32 @@
+//! The kinds of C type: for each, how its classes are defined and what their instances do.
+
+#[cfg(feature = "values")]
+pub(super) mod array;
+#[cfg(feature = "full")]
+pub(super) mod function;
+pub(super) mod metaclass;
+#[cfg(feature = "full")]
+pub(super) mod pointer;
+#[cfg(feature = "values")]
+mod record;
+#[cfg(feature = "values")]
+pub(super) mod simple;
+#[cfg(feature = "full")]
+pub(super) mod swapped;
+
+#[cfg(feature = "values")]
+use crate::{Obj, Result, Rt, Str, Type, Value};
+
+/// What a class statement with one base and these attributes does.
+#[cfg(feature = "values")]
+fn derive<'r>(
+    rt: Rt<'r>,
+    name: Value<'r>,
+    base: &Type<'r>,
+    attributes: &[(&Str<'r>, &Value<'r>)],
+) -> Result<Obj<'r, Type<'r>>> {
+    let namespace = rt.new_dict()?;
+    attributes.iter().try_for_each(|(name, value)| namespace.insert_str(rt, name, value))?;
+    let bases = rt.new_tuple(&[base.to_value(rt)])?;
+    rt.apply(&base.metaclass().to_value(rt), &[&name, &bases, namespace.as_value()])?.extract(rt)
+}
