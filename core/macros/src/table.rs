@@ -124,7 +124,8 @@ pub fn class(options: Options, mut block: ItemImpl) -> Result<TokenStream> {
         });
     }
     if options.has("dict") {
-        entries.push(quote!(unsafe { #core::__private::dict_member(&raw const #item) }));
+        entries
+            .insert(entries.len().min(2), quote!(unsafe { #core::__private::dict_member(&raw const #item) }));
     }
     // Only the core crate can name these two, so no other can make a root.
     let privileged = (options.has("object_root") || options.has("metaclass_root"))

@@ -69,7 +69,8 @@ impl Heap {
     #[inline(always)]
     fn list(&self, size: usize) -> Option<&Cell<*mut FreeBlock>> {
         // SAFETY: `small` is at most the size of the last list.
-        (size <= self.small).then(|| unsafe { self.free.get_unchecked((size + (GRANULE - 1)) / GRANULE) })
+        (size <= self.small)
+            .then(|| unsafe { self.free.get_unchecked(size.wrapping_add(GRANULE - 1) / GRANULE) })
     }
 
     /// Takes a block of `size` bytes, which is not zero, from its free list.

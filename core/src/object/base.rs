@@ -7,7 +7,7 @@ use super::runtime::Rt;
 use super::slot::Slot;
 use super::storage::Str;
 use super::value::Value;
-use crate::{Native, class, raise, text};
+use crate::{Native, class, raise};
 
 /// The payload of an instance that has none.
 #[derive(Native)]
@@ -42,6 +42,7 @@ impl Plain {
         check_no_arguments(rt, this.class(), args, flag::INIT, flag::NEW)
     }
 
+    #[cfg(feature = "values")]
     fn __getattribute__<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
         rt.generic_getattr(this, name)
     }
@@ -60,7 +61,7 @@ impl Plain {
     }
 
     fn __repr__<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Value<'r>> {
-        text!(rt, "<{} object at {x}>", this.class().full_name(rt)?, this.id())
+        crate::text!(rt, "<{} object at {x}>", this.class().full_name(rt)?, this.id())
     }
 
     fn __str__<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Value<'r>> {

@@ -237,11 +237,7 @@ impl<'r> Exception<'r> {
     /// The attributes that single classes have: `StopIteration.value` and `SystemExit.code`.
     #[cfg(feature = "full")]
     fn __getattr__(rt: Rt<'r>, this: &Value<'r>, name: &super::storage::Str<'r>) -> Result<Value<'r>> {
-        let owner = match name.as_bytes() {
-            b"value" => Some(Exc::StopIteration),
-            b"code" => Some(Exc::SystemExit),
-            _ => None,
-        };
+        let owner = [Exc::StopIteration, Exc::SystemExit].get(name.position_in("value code"));
         if !owner.is_some_and(|owner| this.class().is_subclass(owner.class().get())) {
             return Err(rt.no_attribute(this, name));
         }

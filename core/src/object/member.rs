@@ -146,9 +146,11 @@ impl<'r> Value<'r> {
     #[inline(always)]
     pub(super) fn as_native(&self) -> Option<NativeRef> {
         let tag = self.tag();
+        if tag & 3 != 0 || tag < tag::METHOD {
+            return None;
+        }
         // SAFETY: the payload of such a tag is a member.
-        (tag & 3 == 0 && tag >= tag::METHOD)
-            .then(|| NativeRef { member: unsafe { &*self.payload().cast() }, tag })
+        Some(NativeRef { member: unsafe { &*self.payload().cast() }, tag })
     }
 
     /// The value as a native function that takes an instance as its receiver.

@@ -202,6 +202,7 @@ macro_rules! plain {
         impl Argument<'_> for $type {
             type Held<'a> = Plain<'a>;
 
+            #[allow(clippy::useless_asref, clippy::unnecessary_cast, reason = "one body serves several types")]
             #[inline(always)]
             fn hold(&self) -> Plain<'_> {
                 let $this = self;

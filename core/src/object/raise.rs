@@ -122,6 +122,12 @@ impl<'r> Rt<'r> {
         self.rethrow(kind.class().value())
     }
 
+    /// Raises `NotImplementedError` for something that a build without the `full` feature leaves out.
+    #[cold]
+    pub fn needs_full(self, what: &str) -> Raised {
+        crate::raise!(self, NotImplementedError, "{} needs the `full` feature", what)
+    }
+
     /// Raises `MemoryError`, without allocating.
     #[cold]
     pub fn out_of_memory(self) -> Raised {
@@ -149,8 +155,14 @@ impl<'r> Rt<'r> {
         Ok(instance)
     }
 
+    fn chain(self, exception: &Value<'r>) {
+        if cfg!(feature = "full") {
+            Exception::chain(exception, self.handled().get());
+        }
+    }
+
     fn throw_instance(self, exception: Value<'r>) -> Raised {
-        Exception::chain(&exception, self.handled().get());
+        self.chain(&exception);
         self.rethrow(exception)
     }
 
@@ -186,7 +198,7 @@ impl<'r> Rt<'r> {
         let Some(class) = pending.as_type() else { return pending };
         match Exception::new(self, class, &[]) {
             Ok(exception) => {
-                Exception::chain(&exception, self.handled().get());
+                self.chain(&exception);
                 exception
             }
             Err(_) => {

@@ -80,7 +80,7 @@ impl Raw {
                 spare.len = (*this).len;
                 if spare.len <= capacity {
                     ptr::copy_nonoverlapping((*this).data.as_ptr(), spare.data.as_ptr(), spare.len * size);
-                    mem::swap(&mut *this, &mut spare);
+                    spare = this.replace(spare);
                 }
                 spare.free(size);
             }

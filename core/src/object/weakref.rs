@@ -76,10 +76,11 @@ impl Callbacks {
     /// Calls them, and says whether there were any.
     pub fn run(self, rt: Rt<'_>) -> bool {
         let mut next = self.first;
-        // SAFETY: the list owns a reference to each.
-        while let Some(reference) =
-            unsafe { object_at(next).map(|object| Obj::<WeakRef>::assume(Value::adopt(rt, object))) }
-        {
+        while next != 0 {
+            // SAFETY: the list owns a reference to each.
+            let reference = unsafe {
+                Obj::<WeakRef>::assume(Value::adopt(rt, Object::at(with_exposed_provenance::<u8>(next))))
+            };
             next = reference.next.take();
             if let Some(callback) = reference.callback.take() {
                 rt.aside(&|| rt.apply(&callback, &[reference.as_value()]));

@@ -163,7 +163,7 @@ impl<'r> Type<'r> {
         while let Some(next) = unsafe { base.peek_base() }.filter(|_| base.is_heap()) {
             base = next;
         }
-        if self.is_subclass(owner)
+        if (self.is_subclass(owner) || base.shares_members(owner))
             && base.find(rt, Slot::New.name()).as_native().is_some_and(|new| new.owner() == owner)
         {
             return Ok(());

@@ -70,7 +70,7 @@ impl<'r> ClassBuilder<'r> {
     fn define(self, name: &str, make: impl FnOnce(Rt<'r>, &Value<'r>) -> Result<Value<'r>>) -> Self {
         self.step(|rt, parts| {
             let name = rt.new_str(name)?;
-            parts.namespace.insert(rt, &name, &make(rt, &name)?)
+            parts.namespace.insert_str(rt, name.extract(rt)?, &make(rt, &name)?)
         })
     }
 
@@ -139,6 +139,14 @@ impl<'r> ClassBuilder<'r> {
     /// Calls the metaclass, and returns the class.
     pub fn build(self) -> Result<Value<'r>> {
         let (rt, Parts { name, bases, metaclass, namespace }) = (self.rt, self.parts?);
+        if !cfg!(feature = "full") {
+            let class = super::TYPE.get().allocate_class(rt, name.extract(rt)?, &bases, &namespace);
+            return if metaclass.is_some() {
+                Err(rt.needs_full("a metaclass"))
+            } else {
+                class.map(Value::from)
+            };
+        }
         let metaclass = match metaclass {
             Some(metaclass) => metaclass,
             None => super::TYPE.get().winning_metaclass(rt, &bases)?.to_value(rt),

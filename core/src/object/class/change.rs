@@ -1,7 +1,7 @@
 //! Assignment to `__bases__` and `__class__`, and the list of subclasses.
 
 use super::heap::Order;
-use super::record::{Type, flag};
+use super::record::{StaticType, Type, flag};
 use crate::object::exception::Exc;
 use crate::object::native::{Class, Obj};
 use crate::object::raise::Result;
@@ -30,29 +30,31 @@ impl<'r> Type<'r> {
     /// `__subclasses__()`: the direct subclasses that are alive, oldest first. Of the static types it lists
     /// the exceptions and the classes of the basic values.
     pub fn subclasses(&self, rt: Rt<'r>) -> Result<Vec<'r, Value<'r>>> {
-        // SAFETY: `Bool::CLASS` is a static type.
-        let bool = unsafe { Type::at(Bool::CLASS) };
-        let values = [
-            BigInt::class(),
-            bool,
-            Float::class(),
-            StrHead::class(),
-            Bytes::class(),
-            Tuple::class(),
-            List::class(),
-            Dict::class(),
+        const VALUES: &[*const StaticType] = &[
+            &raw const super::TYPE,
+            BigInt::CLASS,
+            Bool::CLASS,
+            Float::CLASS,
+            StrHead::CLASS,
+            Bytes::CLASS,
+            Tuple::CLASS,
+            List::CLASS,
+            Dict::CLASS,
         ];
-        let statics = [super::TYPE.get()]
-            .into_iter()
-            .chain(values)
-            .chain(Exc::ALL.iter().map(|kind| kind.class().get()));
-        let (descendants, this) = (self.descendants(rt)?, self.to_value(rt));
         let mut found = Vec::new();
-        for class in statics.chain(descendants.iter().map(|class| &**class)) {
-            if class.bases(rt)?.as_tuple().unwrap_or_default().iter().any(|base| base.is(&this)) {
-                found.push(rt, class.to_value(rt))?;
-            }
-        }
+        let mut consider = |class: &Self| {
+            let direct = class
+                .bases(rt)?
+                .as_tuple()
+                .unwrap_or_default()
+                .iter()
+                .any(|base| base.as_type() == Some(self));
+            if direct { found.push(rt, class.to_value(rt)) } else { Ok(()) }
+        };
+        // SAFETY: they are static types.
+        VALUES.iter().try_for_each(|&class| consider(unsafe { Type::at(class) }))?;
+        Exc::ALL.iter().try_for_each(|kind| consider(kind.class().get()))?;
+        self.descendants(rt)?.iter().try_for_each(|class| consider(class))?;
         Ok(found)
     }
 

@@ -5,7 +5,9 @@ use super::metatype::TYPE;
 use super::record::{Type, flag};
 use crate::object::args::Args;
 use crate::object::base::OBJECT;
-use crate::object::descriptor::{self, MemberDescriptor};
+#[cfg(feature = "values")]
+use crate::object::descriptor;
+use crate::object::descriptor::MemberDescriptor;
 use crate::object::field::Field;
 use crate::object::native::Obj;
 use crate::object::raise::Result;
@@ -109,28 +111,28 @@ impl<'r> Shape<'r> {
         let mut shape = Shape { slots: Vec::new(), added: allowed };
         let Some(declared) = namespace.get_str(name!("__slots__")) else { return Ok(shape) };
         shape.added = 0;
-        let mut single = Vec::new();
-        if declared.as_str().is_some() {
-            single.push(rt, declared.clone())?;
-        }
-        for slot in if single.is_empty() { rt.collect_items(&declared)? } else { single }.iter() {
+        let names = match declared.as_tuple() {
+            Some(_) => declared,
+            None if declared.as_str().is_none() && cfg!(feature = "values") => {
+                rt.new_tuple(&rt.collect_items(&declared)?)?
+            }
+            None => rt.new_tuple(core::slice::from_ref(&declared))?,
+        };
+        for slot in names.as_tuple().unwrap_or_default() {
             let Some(text) = slot.as_str().filter(|text| is_identifier(text.as_bytes())) else {
                 return Err(raise!(rt, TypeError, "__slots__ must be identifiers, not {r}", slot));
             };
-            let special = match text.as_bytes() {
-                b"__dict__" => flag::DICT,
-                b"__weakref__" => flag::WEAK,
-                _ => 0,
-            };
+            let special = flag::DICT << text.position_in("__dict__ __weakref__") & (flag::DICT | flag::WEAK);
             if variable || base.is_metaclass() || special & (shape.added | !allowed) != 0 {
                 return Err(raise!(rt, TypeError, "a subclass of '{}' cannot add the slot {r}", base, slot));
             }
             shape.added |= special;
             if special == 0 {
-                shape.add_slot(rt, rt.mangle(name, text)?, namespace)?;
+                let mangled = if cfg!(feature = "values") { rt.mangle(name, text)? } else { slot.clone() };
+                shape.add_slot(rt, mangled, namespace)?;
             }
         }
-        for other in bases.iter().filter_map(Value::as_type) {
+        for other in bases.iter().filter_map(Value::as_type).filter(|_| cfg!(feature = "full")) {
             shape.added |= other.record().flags & allowed;
         }
         Ok(shape)
@@ -138,10 +140,7 @@ impl<'r> Shape<'r> {
 
     fn add_slot(&mut self, rt: Rt<'r>, slot: Value<'r>, namespace: &Dict<'r>) -> Result<()> {
         let Some(text) = slot.as_str() else { return Ok(()) };
-        if namespace.find_str(text).is_some()
-            && text != name!("__qualname__")
-            && text != name!("__classcell__")
-        {
+        if namespace.find_str(text).is_some() && text.position_in("__qualname__ __classcell__") == 2 {
             return Err(raise!(rt, ValueError, "{r} in __slots__ conflicts with class variable", slot));
         }
         let index = self
@@ -159,6 +158,7 @@ fn is_identifier(text: &[u8]) -> bool {
 
 impl<'r> Type<'r> {
     /// `type.__new__(self, name, bases, namespace, **keywords)`.
+    #[cfg(feature = "values")]
     pub(super) fn create(&self, rt: Rt<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         let parts = match args.positional() {
             [name, bases, namespace] => name.as_str().zip(bases.as_tuple()).zip(namespace.downcast::<Dict>()),
@@ -168,7 +168,7 @@ impl<'r> Type<'r> {
             return Err(raise!(rt, TypeError, "type() takes 1 argument, or a str, a tuple and a dict"));
         };
         let metaclass = self.winning_metaclass(rt, bases)?;
-        if metaclass != self {
+        if cfg!(feature = "full") && metaclass != self {
             let new = metaclass.find(rt, Slot::New.name());
             if new.as_native().is_none_or(|native| !native.owner().is(&TYPE)) {
                 return metaclass.call_new(rt, &metaclass.to_value(rt), args);
@@ -177,6 +177,9 @@ impl<'r> Type<'r> {
         let class = metaclass.allocate_class(rt, name, bases, namespace)?;
         #[cfg(feature = "full")]
         class.announce(rt, args.skip(3))?;
+        if !cfg!(feature = "full") && args.keyword_count() != 0 {
+            return Err(rt.needs_full("a class keyword"));
+        }
         Ok(class.into())
     }
 
@@ -188,11 +191,15 @@ impl<'r> Type<'r> {
         bases: &[Value<'r>],
         namespace: &Dict<'r>,
     ) -> Result<Obj<'r, Self>> {
+        #[cfg(feature = "full")]
         check_name(rt, name)?;
         let object = [OBJECT.value()];
         let bases = if bases.is_empty() { &object } else { bases };
         let base = Self::best_base(rt, bases)?;
         let Shape { slots, added } = Shape::of(rt, name, base, bases, namespace)?;
+        if !cfg!(feature = "full") && base.is_metaclass() {
+            return Err(rt.needs_full("a metaclass"));
+        }
         let has_dict = (base.record().flags | added) & flag::DICT != 0;
         let Ok(fields) = u16::try_from(base.slot_count() + slots.len() + usize::from(has_dict)) else {
             return Err(raise!(rt, OverflowError, "a class can have at most 65535 slots"));
@@ -243,8 +250,9 @@ impl<'r> Type<'r> {
     }
 }
 
+#[cfg(feature = "full")]
 pub(super) fn check_name<'r>(rt: Rt<'r>, name: &Str<'r>) -> Result<()> {
-    if name.as_bytes().iter().any(|&byte| byte == 0) {
+    if !name.as_bytes().iter().all(|&byte| byte != 0) {
         return Err(raise!(rt, ValueError, "type name must not contain null characters"));
     }
     Ok(())
@@ -253,20 +261,34 @@ pub(super) fn check_name<'r>(rt: Rt<'r>, name: &Str<'r>) -> Result<()> {
 impl<'r> HeapType<'r> {
     /// Turns a copy of the namespace into a class's dictionary.
     fn adjust_namespace(&self, rt: Rt<'r>, class: &Value<'r>, added: u32) -> Result<()> {
-        let dict = &self.dict;
+        let (dict, _) = (&self.dict, (class, added));
+        #[cfg(not(feature = "full"))]
+        for key in (0..dict.end()).filter_map(|position| dict.key_at(position)) {
+            if key
+                .as_str()
+                .is_some_and(|key| key.position_in("__init_subclass__ __set_name__ __class_getitem__") < 3)
+            {
+                return Err(rt.needs_full("a class-creation hook"));
+            }
+        }
         let default = |name: &Str<'r>, value: Option<Value<'r>>| match value {
             Some(value) if dict.find_str(name).is_none() => dict.insert_str(rt, name, &value),
             _ => Ok(()),
         };
+        #[cfg(feature = "values")]
         if let Some(name) = dict.remove_str(name!("__qualname__")) {
             name.extract::<&Str>(rt)?;
             self.qualified_name.set(name);
         }
+        #[cfg(feature = "values")]
         if let Some(cell) = dict.remove_str(name!("__classcell__")) {
             cell.extract::<&ClosureCell>(rt)?.0.set(class.clone());
         }
         #[cfg(feature = "values")]
-        for name in [Slot::New.name(), name!("__init_subclass__"), name!("__class_getitem__")] {
+        for name in [Slot::New.name(), name!("__init_subclass__"), name!("__class_getitem__")]
+            .into_iter()
+            .take(if cfg!(feature = "full") { 3 } else { 1 })
+        {
             if let Some(function) = dict.get_str(name).filter(|function| function.class().has(flag::BINDS)) {
                 let wrapper = if name == Slot::New.name() {
                     &descriptor::STATICMETHOD
@@ -278,6 +300,7 @@ impl<'r> HeapType<'r> {
         }
         #[cfg(feature = "full")]
         default(name!("__module__"), Some(name!("__main__").to_value(rt)))?;
+        #[cfg(feature = "values")]
         for (bit, name) in [(flag::DICT, name!("__dict__")), (flag::WEAK, name!("__weakref__"))] {
             default(name, descriptor::INSTANCE_ATTRIBUTES.member(name).filter(|_| added & bit != 0))?;
         }

@@ -49,11 +49,19 @@ impl Link {
 pub(in crate::object) struct Registry {
     head: Cell<*const Link>,
     version: Cell<usize>,
+    /// Set by the first watcher, so that a program without one does not link it.
+    #[cfg(feature = "full")]
+    pub(super) notify: Cell<Option<super::watch::Callback>>,
 }
 
 impl Registry {
     pub fn new() -> Self {
-        Registry { head: Cell::new(ptr::null()), version: Cell::new(1) }
+        Registry {
+            head: Cell::new(ptr::null()),
+            version: Cell::new(1),
+            #[cfg(feature = "full")]
+            notify: Cell::new(None),
+        }
     }
 }
 
@@ -85,10 +93,9 @@ impl<'r> Order<'r> {
 
     #[inline(always)]
     fn classes(&self) -> &[Value<'r>] {
+        let Some(tuple) = &self.classes else { return &[] };
         // SAFETY: by the invariant.
-        self.classes.as_ref().map_or(&[], |tuple| {
-            unsafe { crate::Obj::<crate::object::storage::Tuple>::assume_ref(tuple) }.items()
-        })
+        unsafe { crate::Obj::<crate::Tuple>::assume_ref(tuple) }.items()
     }
 
     fn ancestors<'a>(&'a self, class: &'a Type<'r>) -> impl Iterator<Item = &'a HeapType<'r>> {

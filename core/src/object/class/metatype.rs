@@ -19,6 +19,7 @@ type This<'r> = Obj<'r, Type<'r>>;
 /// `type`. A static metaclass names it as its base.
 #[class(TYPE, name = "type", subclass, weakref, metaclass_root)]
 impl<'r> HeapType<'r> {
+    #[cfg(feature = "values")]
     #[keywords]
     fn __new__(rt: Rt<'r>, cls: &Type<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         cls.create(rt, args)

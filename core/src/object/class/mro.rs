@@ -48,8 +48,8 @@ impl<'r> Type<'r> {
         let bases = bases.as_tuple().unwrap_or_default();
         let mut order = Vec::new();
         order.push(rt, self.to_value(rt))?;
-        if let [base] = bases {
-            base.as_type().map_or(Ok(()), |base| base.append_mro(rt, &mut order))?;
+        if bases.len() == 1 || !cfg!(feature = "full") {
+            bases.first().and_then(Value::as_type).map_or(Ok(()), |base| base.append_mro(rt, &mut order))?;
             return Ok(order);
         }
         // The lists to merge lie end to end, each after an `UNSET`. A class that is taken becomes `UNSET`
@@ -129,6 +129,7 @@ impl<'r> Type<'r> {
                 return Err(raise!(rt, TypeError, "{r} is not an acceptable base type", base));
             };
             match best {
+                Some(_) if !cfg!(feature = "full") => return Err(rt.needs_full("multiple inheritance")),
                 Some(best) if best.extends(base) => {}
                 Some(best) if !base.extends(best) => {
                     return Err(raise!(rt, TypeError, "multiple bases have instance lay-out conflict"));

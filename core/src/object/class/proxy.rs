@@ -43,8 +43,8 @@ impl<'r> MappingProxy<'r> {
     }
 
     fn __getattr__(rt: Rt<'r>, this: &Obj<'r, Self>, name: &Str<'r>) -> Result<Value<'r>> {
-        match name.as_bytes() {
-            b"get" | b"keys" | b"values" | b"items" | b"copy" => rt.getattr(&this.snapshot(rt)?, name),
+        match name.position_in("get keys values items copy") {
+            0..5 => rt.getattr(&this.snapshot(rt)?, name),
             _ => Err(rt.no_attribute(this.as_value(), name)),
         }
     }

@@ -202,6 +202,12 @@ impl StaticType {
         StaticType { header: constant_header(&raw const TYPE), record, name, ..*self }
     }
 
+    pub(in crate::object) const fn without_last_member(mut self) -> Self {
+        assert!(self.record.own > 2);
+        self.record.own -= 1;
+        self
+    }
+
     /// # Safety
     /// `flag::HEAP` and the members' flags are not given, and `flag::METACLASS` only to types with `type`'s layout.
     pub const unsafe fn and_flags(self, flags: u32) -> Self {
@@ -355,7 +361,7 @@ impl<'r> Type<'r> {
     }
 
     pub(in crate::object) fn shares_members(&self, other: &Self) -> bool {
-        matches!((self.kind(), other.kind()), (Kind::Static(a), Kind::Static(b)) if ptr::eq(a.members(), b.members()))
+        matches!((self.kind(), other.kind()), (Kind::Static(a), Kind::Static(b)) if a.members == b.members)
     }
 
     /// Whether the class was made at run time, and so can be changed.
@@ -413,18 +419,11 @@ impl<'r> Type<'r> {
 
     /// `__name__`.
     pub fn name(&self, rt: Rt<'r>) -> Obj<'r, Str<'r>> {
-        self.with_name(|name| name.to_obj(rt))
-    }
-
-    /// Lends the name to `body`, which runs no other code.
-    fn with_name<R>(&self, body: impl FnOnce(&Str<'r>) -> R) -> R {
-        match self.kind() {
-            Kind::Static(class) => body(class.name.get()),
-            // SAFETY: callers run nothing that could assign `__name__`.
-            Kind::Heap(heap) => {
-                body(unsafe { heap.name.peek() }.and_then(Value::as_str).unwrap_or(crate::name!("")))
-            }
-        }
+        let name = match self.kind() {
+            Kind::Static(class) => return class.name.get().to_obj(rt),
+            Kind::Heap(heap) => heap.name.get_or_none(),
+        };
+        name.into_str().unwrap_or_else(|_| crate::name!("").to_obj(rt))
     }
 
     /// `__base__`.

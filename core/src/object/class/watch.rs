@@ -6,7 +6,7 @@ use crate::object::runtime::Rt;
 use crate::{Native, raise};
 use core::cell::RefCell;
 
-type Callback = for<'r> fn(Rt<'r>, &Type<'r>);
+pub(super) type Callback = for<'r> fn(Rt<'r>, &Type<'r>);
 
 #[derive(Native, Default)]
 struct Watchers(RefCell<heapless::Vec<Callback, 8>>);
@@ -35,6 +35,7 @@ pub struct TypeWatcher(u32);
 impl TypeWatcher {
     /// Registers `callback`.
     pub fn new(rt: Rt<'_>, callback: Callback) -> Result<Self> {
+        rt.inner().classes.notify.set(Some(|rt, class| class.notify_marked(rt)));
         let watchers = rt.state::<Watchers>()?.0.try_borrow_mut().ok();
         let index =
             watchers.and_then(|mut watchers| watchers.push(callback).ok().map(|()| watchers.len() - 1));
@@ -58,6 +59,10 @@ impl TypeWatcher {
 impl<'r> Type<'r> {
     /// Tells the watchers of this class and its descendants what `invalidate` has marked.
     pub(super) fn notify_watchers(&self, rt: Rt<'r>) {
+        rt.inner().classes.notify.get().inspect(|notify| notify(rt, self));
+    }
+
+    fn notify_marked(&self, rt: Rt<'r>) {
         let Some(watchers) = rt.existing_state::<Watchers>() else { return };
         let callbacks = watchers.0.try_borrow().map(|callbacks| callbacks.clone()).unwrap_or_default();
         loop {

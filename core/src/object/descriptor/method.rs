@@ -100,18 +100,14 @@ impl<'r> BoundMethod<'r> {
     #[cfg(feature = "full")]
     fn __getattribute__(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
         let [function, receiver] = Self::parts(this);
-        match (name.as_bytes(), function.as_native()) {
-            (b"__self__", _) => Ok(receiver.clone()),
-            (b"__func__", None) => Ok(function.clone()),
-            (b"__name__" | b"__qualname__", Some(native)) if this.is(function) => {
-                Ok(native.name().to_value(rt))
-            }
-            _ if this.is(function)
-                || (name != crate::name!("__doc__") && this.class().lookup(rt, name).is_some()) =>
-            {
-                rt.generic_getattr(this, name)
-            }
-            _ => rt.getattr(function, name),
+        let unbound = this.as_native();
+        match (name.position_in("__self__ __func__ __name__ __qualname__ __doc__"), unbound) {
+            (0, _) => Ok(receiver.clone()),
+            (1, _) if !function.is_native() => Ok(function.clone()),
+            (2 | 3, Some(native)) => Ok(native.name().to_value(rt)),
+            (2..=4, None) => rt.getattr(function, name),
+            (_, None) if this.class().lookup(rt, name).is_none() => rt.getattr(function, name),
+            _ => rt.generic_getattr(this, name),
         }
     }
 }

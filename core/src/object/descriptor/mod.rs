@@ -7,6 +7,7 @@ mod property;
 mod supers;
 mod wrapper;
 
+#[cfg(feature = "values")]
 pub(super) use member::INSTANCE_ATTRIBUTES;
 pub(crate) use member::MemberDescriptor;
 pub use member::dict_member;

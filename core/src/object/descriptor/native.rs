@@ -48,24 +48,26 @@ impl NativeDescriptor {
         crate::text!(rt, "<{} '{}' of '{}' objects>", kind, native.name(), native.owner())
     }
 
-    /// A native descriptor's name and owner, and a getset's `__set__` and `__delete__`.
+    /// A native descriptor's name and owner.
     #[cfg(feature = "full")]
     fn __getattr__<'r>(rt: Rt<'r>, this: &Value<'r>, name: &crate::Str<'r>) -> Result<Value<'r>> {
         let native = native(rt, this)?;
-        match name.as_bytes() {
-            b"__name__" => Ok(native.name().to_value(rt)),
-            b"__qualname__" => crate::text!(rt, "{}.{}", native.owner(), native.name()),
-            b"__objclass__" => Ok(native.owner().to_value(rt)),
+        match name.position_in("__name__ __qualname__ __objclass__") {
+            0 => Ok(native.name().to_value(rt)),
+            1 => crate::text!(rt, "{}.{}", native.owner(), native.name()),
+            2 => Ok(native.owner().to_value(rt)),
             _ => Err(rt.no_attribute(this, name)),
         }
     }
 }
 
 /// The getset's class adds to the others' what makes it a data descriptor.
+#[cfg_attr(not(feature = "full"), allow(dead_code))]
 struct GetSet;
 
 #[class(GETSET_DESCRIPTOR, name = "getset_descriptor", base = METHOD_DESCRIPTOR)]
 impl GetSet {
+    #[cfg(feature = "full")]
     #[slots(Set..=Delete)]
     fn change<'r>(
         rt: Rt<'r>,

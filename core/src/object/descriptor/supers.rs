@@ -31,13 +31,19 @@ impl<'r> Super<'r> {
     }
 
     fn searched_class(rt: Rt<'r>, class: &Type<'r>, receiver: &Value<'r>) -> Result<Value<'r>> {
-        let fits =
-            |candidate: &Value<'r>| candidate.as_type().is_some_and(|candidate| candidate.is_subclass(class));
-        match [receiver.clone(), receiver.class().to_value(rt)].into_iter().find(fits) {
-            Some(found) => Ok(found),
-            None => rt.getattr_if_any(receiver, name!("__class__"))?.filter(fits).ok_or_else(|| {
-                raise!(rt, TypeError, "super(type, obj): obj is not an instance or subtype of '{}'", class)
-            }),
+        for candidate in [receiver.as_type(), Some(receiver.class())].into_iter().flatten() {
+            if candidate.is_subclass(class) {
+                return Ok(candidate.to_value(rt));
+            }
+        }
+        match rt.getattr(receiver, name!("__class__"))? {
+            claimed if claimed.as_type().is_some_and(|claimed| claimed.is_subclass(class)) => Ok(claimed),
+            _ => Err(raise!(
+                rt,
+                TypeError,
+                "super(type, obj): obj is not an instance or subtype of '{}'",
+                class
+            )),
         }
     }
 }
@@ -75,25 +81,29 @@ impl<'r> Super<'r> {
     }
 
     fn __getattribute__(rt: Rt<'r>, this: &Obj<'r, Self>, name: &Str<'r>) -> Result<Value<'r>> {
-        let [start, receiver, searched] =
-            [&this.this_class, &this.receiver, &this.receiver_class].map(Field::get_or_none);
+        let (start, receiver, searched) =
+            (this.this_class.get_or_none(), this.receiver.get_or_none(), this.receiver_class.get_or_none());
         if let (Some(start), Some(class)) = (start.as_type(), searched.as_type())
             && name != name!("__class__")
             && let Some(attribute) = class.lookup_after(Some(start), name)
         {
             return rt.bind(attribute, Some(&receiver).filter(|receiver| !receiver.is(&searched)), class);
         }
-        match name.as_bytes() {
-            b"__thisclass__" if cfg!(feature = "full") => Ok(start),
-            b"__self__" if cfg!(feature = "full") => Ok(receiver),
-            b"__self_class__" if cfg!(feature = "full") => Ok(searched),
+        match if cfg!(feature = "full") {
+            name.position_in("__thisclass__ __self__ __self_class__")
+        } else {
+            3
+        } {
+            0 => Ok(start),
+            1 => Ok(receiver),
+            2 => Ok(searched),
             _ => rt.generic_getattr(this.as_value(), name),
         }
     }
 
     #[cfg(feature = "full")]
     fn __repr__(&self, rt: Rt<'r>) -> Result<Value<'r>> {
-        let [start, searched] = [&self.this_class, &self.receiver_class].map(Field::get_or_none);
+        let (start, searched) = (self.this_class.get_or_none(), self.receiver_class.get_or_none());
         match start.as_type().zip(searched.as_type()) {
             Some((start, searched)) => {
                 crate::text!(rt, "<super: <class '{}'>, <{} object>>", start, searched)

@@ -80,7 +80,9 @@ impl<'r> Rt<'r> {
         let class = this.class();
         let found = if !class.has(flag::GETATTRIBUTE) {
             self.find_generically(this, name)
-        } else if let Some(this_class) = this.as_type().filter(|_| class.is(&TYPE)) {
+        } else if let Some(this_class) =
+            this.as_type().filter(|_| cfg!(target_pointer_width = "64") && class.is(&TYPE))
+        {
             this_class.find_attribute(self, this, name)
         } else {
             self.call_slot_with(this, Slot::GetAttribute, &name.to_value(self), None)

@@ -186,10 +186,18 @@ impl<'r> Str<'r> {
     }
 
     /// The bytes.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn as_bytes(&self) -> &[u8] {
         // SAFETY: that many bytes follow the head, and never change.
         unsafe { core::slice::from_raw_parts(self.record().add(1).cast(), self.len()) }
+    }
+
+    /// The position of the text among `words`, which spaces separate, or else their number. It takes far less
+    /// code than a `match` on bytes.
+    #[inline(never)]
+    pub fn position_in(&self, words: &str) -> usize {
+        words.as_bytes().split(|&byte| byte == b' ').take_while(|word| *word != self.as_bytes()).count()
     }
 
     /// The text, unless it holds a surrogate.
