@@ -1,8 +1,9 @@
 //! Times the Rust API: `api_speed` lists the rows, and `api_speed ROW COUNT` prints the seconds that COUNT
-//! operations take. `tests/bench/capi.c` does the same operations through CPython's C API.
+//! operations take. `tests/speed/capi.c` does the same operations through CPython's C API.
 
 use std::hint::black_box;
 use std::time::Instant;
+use tintype_core::ctypes::{Builder, Scalar};
 use tintype_core::{Args, AttrCache, Native, Options, Result, Rt, Runtime, Slot, Str, Value, class, name};
 
 #[derive(Native)]
@@ -20,6 +21,13 @@ const ROWS: &[(&str, Row)] = &[
     ("slot_set", |rt, count| set(rt, count, slotted(rt)?, 7)),
     ("dict_get", |rt, count| get(rt, count, rt.class("Open").build()?, 7)),
     ("dict_set", |rt, count| set(rt, count, rt.class("Open").build()?, 7)),
+    ("field_get", |rt, count| get(rt, count, words(rt)?, 7)),
+    ("field_set", |rt, count| set(rt, count, words(rt)?, 7)),
+    ("large_field_get", |rt, count| get(rt, count, words(rt)?, 0xdead_beef)),
+    ("large_field_set", |rt, count| set(rt, count, words(rt)?, 0xdead_beef)),
+    ("bit_field_get", |rt, count| get(rt, count, bits(rt)?, 7)),
+    ("bit_field_set", |rt, count| set(rt, count, bits(rt)?, 7)),
+    ("structure_new", |rt, count| create(rt, count, words(rt)?)),
     ("instance_new", |rt, count| create(rt, count, slotted(rt)?)),
     ("native_method", |rt, count| {
         let (device, name) = black_box((Value::new(rt, Device)?, name!("poke")));
@@ -43,6 +51,8 @@ const ROWS: &[(&str, Row)] = &[
     }),
     ("cached_slot_get", |rt, count| cached_get(rt, count, slotted(rt)?, 7)),
     ("cached_slot_set", |rt, count| cached_set(rt, count, slotted(rt)?, 7)),
+    ("cached_field_get", |rt, count| cached_get(rt, count, words(rt)?, 7)),
+    ("cached_field_set", |rt, count| cached_set(rt, count, words(rt)?, 7)),
     ("empty", |_, count| time(count, || Ok(Value::NONE))),
 ];
 
@@ -57,6 +67,22 @@ fn time<T>(count: usize, mut operation: impl FnMut() -> Result<T>) -> Result<f64
 
 fn slotted(rt: Rt<'_>) -> Result<Value<'_>> {
     rt.class("Slotted").slots(&["a", "b", "c", "d"]).build()
+}
+
+fn words(rt: Rt<'_>) -> Result<Value<'_>> {
+    let fields = ["a", "b", "c", "d"].into_iter();
+    Ok(fields
+        .fold(Builder::structure(rt, "Words"), |class, name| class.field(name, Scalar::UInt))
+        .build()?
+        .into())
+}
+
+fn bits(rt: Rt<'_>) -> Result<Value<'_>> {
+    let fields = ["a", "b", "c", "d"].into_iter();
+    Ok(fields
+        .fold(Builder::structure(rt, "Bits"), |class, name| class.bits(name, Scalar::UInt, 5))
+        .build()?
+        .into())
 }
 
 /// An instance whose attribute `b` holds `number`, and the name `b`, which the optimiser cannot see.

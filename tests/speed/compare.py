@@ -1,0 +1,178 @@
+#!/usr/bin/env python3
+"""Times Tintype beside the peers on PATH (python3.14, micropython), and prints how many times faster it is.
+
+Suites: scripts, wide, api, start. With none named, all run. ROW arguments keep only those rows.
+"""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BENCH = ROOT / "tests/bench"
+RELEASE = ROOT / "target/release"
+CPYTHON = shutil.which("python3.14")
+MICROPYTHON = shutil.which("micropython")
+# MicroPython ignores __slots__ and has no structure types.
+CPYTHON_ONLY = {"class_new", "struct_type_new", "structure_fields"}
+
+Command = list[str | Path]
+Wanted = Callable[[str], bool]
+
+
+@dataclass
+class Row:
+    name: str
+    ratio: float
+    detail: str
+
+
+def run(command: Command) -> tuple[float, str]:
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+    return time.perf_counter() - start, done.stdout
+
+
+def least(trials: dict[str, Callable[[], float]], repeats: int) -> dict[str, float]:
+    """The least time of each trial. They take turns, so that a busy spell hits them all."""
+    rounds = [{name: trial() for name, trial in trials.items()} for _ in range(repeats)]
+    return {name: min(times[name] for times in rounds) for name in trials}
+
+
+def against_best(name: str, seconds: dict[str, float], unit: float, label: str) -> Row:
+    ours = seconds.pop("Tintype")
+    peer = min(seconds, key=lambda engine: seconds[engine])
+    detail = f"{ours / unit:.1f} {label} against {peer}'s {seconds[peer] / unit:.1f}"
+    return Row(name, seconds[peer] / ours, detail)
+
+
+def engines(name: str) -> dict[str, Command]:
+    found: dict[str, Command] = {"Tintype": [RELEASE / "tintype", "run"]}
+    if CPYTHON:
+        found["CPython"] = [CPYTHON]
+    if MICROPYTHON and name not in CPYTHON_ONLY:
+        found["MicroPython"] = [MICROPYTHON, "-X", "heapsize=512M"]
+    return found
+
+
+def time_script(name: str, sources: dict[str, str], folder: Path) -> Iterator[Row]:
+    """Times a script, less the time of an empty one, and checks that it prints what CPython does."""
+    commands, outputs = engines(name), {}
+    empty = folder / "empty.py"
+    empty.touch()
+
+    def trial(engine: str) -> float:
+        script = folder / f"{engine}.py"
+        script.write_text(sources.get(engine, sources["Tintype"]))
+        seconds, outputs[engine] = run([*commands[engine], script])
+        return seconds
+
+    if len(commands) > 1:
+        whole = least({engine: partial(trial, engine) for engine in commands}, 3)
+        idle = least(
+            {engine: partial(seconds_of, [*command, empty]) for engine, command in commands.items()}, 3
+        )
+        if outputs["Tintype"] != outputs.get("CPython", outputs["Tintype"]):
+            sys.exit(f"{name}: the output is not CPython's")
+        yield against_best(
+            name, {engine: max(whole[engine] - idle[engine], 1e-5) for engine in whole}, 1e-3, "ms"
+        )
+
+
+def seconds_of(command: Command) -> float:
+    return run(command)[0]
+
+
+def reported_seconds(command: Command) -> float:
+    return float(run(command)[1])
+
+
+def workloads(directory: Path, wanted: Wanted, folder: Path) -> Iterator[Row]:
+    for script in sorted(directory.glob("*.py")):
+        twin = directory / "micropython" / script.name
+        sources = {"Tintype": script.read_text()} | (
+            {"MicroPython": twin.read_text()} if twin.exists() else {}
+        )
+        if wanted(script.stem):
+            yield from time_script(script.stem, sources, folder)
+
+
+def scripts(wanted: Wanted, folder: Path) -> Iterator[Row]:
+    return workloads(BENCH, wanted, folder)
+
+
+def wide(wanted: Wanted, folder: Path) -> Iterator[Row]:
+    yield from workloads(BENCH / "wide", wanted, folder)
+    function = "def f{0}(a, b={0}):\n    if a < b:\n        return [a + {0}, 'x{0}']\n    a.y = b * 2\n    return a\n"
+    if wanted("compile"):
+        yield from time_script("compile", {"Tintype": "".join(map(function.format, range(2000)))}, folder)
+
+
+def api(wanted: Wanted, folder: Path) -> Iterator[Row]:
+    if not CPYTHON:
+        return
+    include = run([CPYTHON, "-c", "import sysconfig; print(sysconfig.get_path('include'))"])[1].strip()
+    here = Path(__file__).parent
+    run(["cc", "-O2", "-shared", "-fPIC", f"-I{include}", here / "capi.c", "-o", folder / "capi.so"])
+    commands: dict[str, Command] = {
+        "Tintype": [RELEASE / "api_speed"],
+        "CPython": [CPYTHON, here / "capi_rows.py", folder],
+    }
+    for name in filter(wanted, run(commands["CPython"])[1].split()):
+        count = max(20, int(0.05 / reported_seconds([*commands["CPython"], name, "200"]) * 200))
+        trials: dict[str, Callable[[], float]] = {
+            engine: partial(reported_seconds, [*command, name, str(count)])
+            for engine, command in commands.items()
+        }
+        yield against_best(name, least(trials, 7), count * 1e-9, "ns")
+
+
+def start(wanted: Wanted, folder: Path) -> Iterator[Row]:
+    empty = folder / "empty.py"
+    empty.touch()
+    commands = {
+        engine: [*command[: 2 if engine == "Tintype" else 1], empty]
+        for engine, command in engines("").items()
+    }
+    if len(commands) > 1 and wanted("start"):
+        trials: dict[str, Callable[[], float]] = {
+            engine: partial(seconds_of, command) for engine, command in commands.items()
+        }
+        yield against_best("start", least(trials, 100), 1e-6, "µs")
+
+
+SUITES = {"scripts": scripts, "wide": wide, "api": api, "start": start}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="SUITE_OR_ROW")
+    names = set(parser.parse_args().names)
+    rows = names - SUITES.keys()
+    build = ["cargo", "build", "--quiet", "--release", "--package=tintype", "--package=tintype-tests"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    for title, suite in SUITES.items():
+        if title in names or not names & SUITES.keys():
+            ratios = []
+            with tempfile.TemporaryDirectory() as folder:
+                for row in suite(lambda name: name in rows or not rows, Path(folder)):
+                    print(f"{title:8}{row.name:18}{row.ratio:6.2f}x  {row.detail}", flush=True)
+                    ratios.append(row.ratio)
+            if len(ratios) > 1:
+                print(
+                    f"{title:8}geometric mean {statistics.geometric_mean(ratios):.2f}, worst {min(ratios):.2f}"
+                )
+
+
+if __name__ == "__main__":
+    main()
