@@ -1,5 +1,8 @@
 //! The `tintype` command.
 
+mod output;
+mod run;
+mod session;
 mod svd;
 
 use std::process::ExitCode;
@@ -15,6 +18,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a script against a simulated chip
+    Run(run::Command),
     /// Inspect an SVD file, or generate Rust from it
     #[command(subcommand)]
     Svd(svd::Command),
@@ -22,6 +27,7 @@ enum Command {
 
 fn main() -> ExitCode {
     match Cli::parse().command {
+        Command::Run(command) => run::run(&command),
         Command::Svd(command) => svd::run(command),
     }
 }

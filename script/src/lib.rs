@@ -1,5 +1,24 @@
 //! A Python subset and its console.
+//!
+//! Every script that it accepts is valid Python and means the same; anything else is a `SyntaxError` that names
+//! the construct. Start with [`Interpreter`].
 
 #![no_std]
 #![forbid(unsafe_code)]
-pub mod builtins;
+
+mod builtins;
+mod bytecode;
+mod code;
+mod compiler;
+mod function;
+mod interpreter;
+mod lexer;
+mod source;
+mod traceback;
+mod vm;
+
+pub use compiler::Mode;
+pub use interpreter::Interpreter;
+pub use source::needs_more_lines;
+pub use traceback::write_traceback;
+pub use vm::Finder;

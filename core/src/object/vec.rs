@@ -88,6 +88,25 @@ impl Raw {
         Ok(())
     }
 
+    /// Moves the elements to a block that just holds them, if one is to be had without collecting.
+    ///
+    /// # Safety
+    /// The elements have `size` bytes.
+    #[inline(never)]
+    unsafe fn shrink(&mut self, rt: Rt<'_>, size: usize) {
+        if self.len > 0
+            && self.len < self.capacity()
+            && let Some(block) = rt.inner().heap.take(self.len * size + GRANULE)
+        {
+            // SAFETY: the block has room for a prefix and the elements, which move to it.
+            unsafe {
+                let exact = Raw { len: self.len, ..Raw::in_block(rt, block, self.len) };
+                ptr::copy_nonoverlapping(self.data.as_ptr(), exact.data.as_ptr(), self.len * size);
+                mem::replace(self, exact).free(size);
+            }
+        }
+    }
+
     /// # Safety
     /// The elements have `size` bytes and have been dropped or moved, and `self` is not used again.
     #[inline(never)]
@@ -124,6 +143,13 @@ impl<'r, T> Vec<'r, T> {
         let mut vec = Self::new();
         vec.reserve_exact(rt, capacity)?;
         Ok(vec)
+    }
+
+    /// Gives back the room that the elements do not need, if the heap can spare a smaller block.
+    #[inline]
+    pub fn shrink_to_fit(&mut self, rt: Rt<'r>) {
+        // SAFETY: that is the elements' size.
+        unsafe { self.raw.shrink(rt, size_of::<T>()) }
     }
 
     /// A vector of `len` elements, or an empty one if there is no room. It neither collects nor raises.

@@ -1,0 +1,272 @@
+//! Appends instructions, allocates registers, and fills a function's tables.
+
+use tintype_core::Value;
+
+use super::Compiler;
+use super::names::NameId;
+use crate::bytecode::{CONSTANT, Handler, Index, Instruction, LineStart, NOTHING, Op, flag};
+use crate::code::{Code, Global, Site};
+
+/// An expression whose last instruction has not been emitted, so that its user can choose the result's register
+/// or turn it into a store or a jump. A [`Op::Move`] stands for its operand and may need no code at all.
+///
+/// Field `a` is the *home*: the first temporary that the expression may occupy.
+pub(super) type Expression = Instruction;
+
+/// Jumps that wait for their target: the position after the latest, which links to the one before. 0 is empty.
+pub(super) type Jumps = usize;
+
+/// The function being compiled.
+pub(super) struct Unit<'r> {
+    pub code: Code<'r>,
+    /// The first free register.
+    pub top: u16,
+    /// The latest jump target. Instructions on either side of it cannot be merged.
+    pub label: usize,
+    /// Whether the code being compiled can run more than once.
+    pub repeats: bool,
+}
+
+impl<'r> Unit<'r> {
+    pub fn new(code: Code<'r>) -> Self {
+        Self { code, top: 0, label: 0, repeats: false }
+    }
+}
+
+impl<'r> Compiler<'_, 'r> {
+    pub(super) fn emit(&mut self, instruction: Instruction) {
+        if !self.emitting {
+            return;
+        }
+        let start = self.index(self.unit.code.instructions.len());
+        let (code, line) = (&mut self.unit.code, self.line.min(Index::MAX.into()) as Index);
+        if let Some(last) = code.instructions.last_mut()
+            && start as usize > self.unit.label
+            && (last.op, last.flags, instruction.op, instruction.flags) == (Op::Move, 0, Op::Move, 0)
+            && last.a.wrapping_add(1) == instruction.a
+            && last.a != instruction.b
+        {
+            (last.op, last.c) = (Op::MovePair, instruction.b);
+            return;
+        }
+        let mut result = code.instructions.push(self.rt, instruction);
+        if result.is_ok() && code.lines.last().is_none_or(|last| last.line != line) {
+            result = code.lines.push(self.rt, LineStart { start, line });
+        }
+        self.check(result);
+    }
+
+    pub(super) fn emit_op(&mut self, op: Op, a: u16, b: u16, c: u16) {
+        self.emit(Instruction::new(op, a, b, c));
+    }
+
+    /// The instruction before this point, unless something jumps here.
+    pub(super) fn previous(&mut self) -> Option<&mut Instruction> {
+        self.unit.code.instructions.get_mut(self.unit.label..)?.last_mut()
+    }
+
+    /// Takes back the instructions from `position` on.
+    pub(super) fn rewind(&mut self, position: usize) {
+        let code = &mut self.unit.code;
+        code.instructions.truncate(position);
+        while code.lines.last().is_some_and(|last| last.start as usize >= position) {
+            code.lines.pop();
+        }
+    }
+
+    /// Takes `count` registers, and returns the first.
+    pub(super) fn reserve(&mut self, count: u16) -> u16 {
+        let first = self.unit.top;
+        if count >= CONSTANT - 16 - first {
+            self.too_large();
+        } else {
+            self.unit.top += count;
+            self.unit.code.registers = self.unit.code.registers.max(self.unit.top);
+        }
+        first
+    }
+
+    /// Empties and frees the registers from `first` on.
+    pub(super) fn release(&mut self, first: u16) {
+        if first < self.unit.top {
+            self.emit_op(Op::Clear, first, self.unit.top, 0);
+        }
+        self.unit.top = first;
+    }
+
+    /// An operation that has no operands in temporaries.
+    pub(super) fn operation(&self, op: Op, b: u16, c: u16) -> Expression {
+        Instruction::new(op, self.unit.top, b, c)
+    }
+
+    /// A register or constant that keeps its value when it is used.
+    pub(super) fn borrowed(&self, operand: u16) -> Expression {
+        self.operation(Op::Move, operand, 0)
+    }
+
+    /// The value in the last register in use.
+    pub(super) fn temporary(register: u16) -> Expression {
+        Instruction::new(Op::Move, register, register, 0).flagged(flag::TEMP_B)
+    }
+
+    /// Emits an expression with its result in `register`, and frees its temporaries.
+    pub(super) fn put(&mut self, expression: Expression, register: u16) {
+        if expression.op != Op::Move || expression.b != register {
+            self.emit(Instruction { a: register, ..expression });
+        }
+        self.unit.top = expression.a;
+    }
+
+    /// Emits an expression with its result in its home, which stays in use.
+    pub(super) fn push(&mut self, expression: Expression) -> u16 {
+        self.put(expression, expression.a);
+        self.reserve(1)
+    }
+
+    /// Emits what is needed for an expression to be an operand.
+    pub(super) fn operand(&mut self, expression: Expression) -> Expression {
+        if expression.op == Op::Move { expression } else { Self::temporary(self.push(expression)) }
+    }
+
+    pub(super) fn unary(&mut self, op: Op, b: Expression) -> Expression {
+        Instruction { op, c: NOTHING, ..self.operand(b) }
+    }
+
+    /// `b` must already be an operand, as it is evaluated before `c`.
+    pub(super) fn binary(&mut self, op: Op, b: Expression, c: Expression) -> Expression {
+        let c = self.operand(c);
+        Instruction { op, c: c.b, ..b }.flagged(c.flags << 1)
+    }
+
+    /// Emits an operation that has no result.
+    pub(super) fn effect(&mut self, operation: Expression) {
+        self.put(operation, NOTHING);
+    }
+
+    /// Emits an operation whose field `a` is the operand `value`.
+    pub(super) fn emit_store(&mut self, operation: Instruction, value: Expression) {
+        self.emit(Instruction { a: value.b, ..operation }.flagged(value.flags << 2));
+        self.unit.top = value.a.min(operation.a);
+    }
+
+    pub(super) fn emit_return(&mut self, value: Expression) {
+        let instruction = self.unary(Op::Return, value);
+        self.effect(Instruction { c: self.unit.top, ..instruction });
+    }
+
+    fn constant_at(&self, index: usize) -> Expression {
+        if index < usize::from(CONSTANT - 1) {
+            self.borrowed(CONSTANT + index as u16)
+        } else {
+            Instruction::with_wide(Op::LoadConstant, self.unit.top, index)
+        }
+    }
+
+    pub(super) fn add_constant(&mut self, value: Value<'r>) -> usize {
+        let index = self.unit.code.constants.len();
+        if self.emitting {
+            let result = self.unit.code.constants.push(self.rt, value);
+            self.check(result);
+        }
+        index
+    }
+
+    pub(super) fn constant(&mut self, value: Value<'r>) -> Expression {
+        let mut recent = self.unit.code.constants.iter().enumerate().rev().take(32);
+        let found = recent.find(|(_, known)| known.is(&value)).map(|(index, _)| index);
+        let index = found.unwrap_or_else(|| self.add_constant(value));
+        self.constant_at(index)
+    }
+
+    /// The value of a constant operand.
+    pub(super) fn constant_value(&self, operand: u16) -> Option<&Value<'r>> {
+        self.unit.code.constants.get(usize::from(operand.checked_sub(CONSTANT)?))
+    }
+
+    pub(super) fn name_constant(&mut self, id: NameId) -> Expression {
+        let Some(name) = self.names.get(id) else { return self.borrowed(NOTHING) };
+        let (mut index, constants) = (name.constant as usize, &self.unit.code.constants);
+        if !constants.get(index).is_some_and(|known| known.is(&name.string)) {
+            name.constant = constants.len() as Index;
+            let string = name.string.clone();
+            index = self.add_constant(string);
+        }
+        self.constant_at(index)
+    }
+
+    /// The function's one entry for a global.
+    pub(super) fn global(&mut self, id: NameId) -> usize {
+        let (Some(name), true) = (self.names.get(id), self.emitting) else { return 0 };
+        let (mut index, globals) = (name.global as usize, &mut self.unit.code.globals);
+        if !globals.get(index).is_some_and(|known| known.name.is(&name.string)) {
+            index = globals.len();
+            name.global = index as Index;
+            let result = globals.push(self.rt, Global::new(name.to_obj(self.rt)));
+            self.check(result);
+        }
+        index
+    }
+
+    /// A site for an attribute access. Code that runs once shares a site for each name, to save memory.
+    pub(super) fn site(&mut self, id: NameId) -> u16 {
+        let (Some(name), true) = (self.names.get(id), self.emitting) else { return 0 };
+        let sites = &mut self.unit.code.sites;
+        let shared = !self.unit.repeats || sites.len() >= usize::from(CONSTANT);
+        if shared && sites.get(usize::from(name.site)).is_some_and(|known| known.name.is(&name.string)) {
+            return name.site;
+        }
+        let index = sites.len();
+        name.site = index as u16;
+        let result = sites.push(self.rt, Site::new(name.to_obj(self.rt)));
+        self.check(result);
+        self.narrow(index)
+    }
+
+    pub(super) fn narrow(&mut self, index: usize) -> u16 {
+        if index >= usize::from(NOTHING) {
+            self.too_large();
+        }
+        index as u16
+    }
+
+    /// Makes this point a jump target.
+    pub(super) fn label(&mut self) -> usize {
+        self.unit.label = self.unit.code.instructions.len();
+        self.unit.label
+    }
+
+    /// Emits a jump of any kind, and adds it to `jumps`.
+    pub(super) fn emit_jump(&mut self, op: Op, a: u16, flags: u8, jumps: Jumps) -> Jumps {
+        self.emit(Instruction::with_wide(op, a, jumps).flagged(flags));
+        self.label()
+    }
+
+    pub(super) fn jump(&mut self, jumps: Jumps) -> Jumps {
+        self.emit_jump(Op::Jump, 0, 0, jumps)
+    }
+
+    pub(super) fn patch(&mut self, mut jumps: Jumps, target: usize) {
+        while self.emitting
+            && let Some(jump) = self.unit.code.instructions.get_mut(jumps.wrapping_sub(1))
+        {
+            let flags = jump.flags | if target < jumps { flag::BACKWARD } else { 0 };
+            jumps = jump.wide();
+            *jump = Instruction::with_wide(jump.op, jump.a, target).flagged(flags);
+        }
+    }
+
+    /// Makes `jumps` come here.
+    pub(super) fn land(&mut self, jumps: Jumps) {
+        let here = self.label();
+        self.patch(jumps, here);
+    }
+
+    pub(super) fn add_handler(&mut self, start: usize, end: usize, target: usize, register: u16) {
+        if self.emitting {
+            let handler =
+                Handler { start: start as Index, end: end as Index, target: target as Index, register };
+            let result = self.unit.code.handlers.push(self.rt, handler);
+            self.check(result);
+        }
+    }
+}

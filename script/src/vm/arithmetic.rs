@@ -1,0 +1,187 @@
+//! Operators and comparisons, with short cuts for numbers that need no heap.
+
+use tintype_core::values::int;
+use tintype_core::{BigInt, Exc, Result, Rt, Slot, Value, raise};
+
+use super::HOST;
+use super::registers::{read, release};
+use crate::bytecode::{Instruction, flag, relation};
+use crate::code::Code;
+
+/// The binary operators, in the order of their tokens.
+const OPERATORS: [Slot; 13] = [
+    Slot::Add,
+    Slot::Sub,
+    Slot::Mul,
+    Slot::MatMul,
+    Slot::TrueDiv,
+    Slot::FloorDiv,
+    Slot::Mod,
+    Slot::Pow,
+    Slot::LShift,
+    Slot::RShift,
+    Slot::And,
+    Slot::Xor,
+    Slot::Or,
+];
+
+#[inline(always)]
+fn operator(flags: u8) -> Slot {
+    OPERATORS.get(usize::from(flags & 0xf)).copied().unwrap_or(Slot::Add)
+}
+
+/// Two operands of which one is a float, and the other a float or a small integer that is exact as one.
+#[inline(always)]
+fn floats(left: &Value<'_>, right: &Value<'_>) -> Option<(f64, f64)> {
+    let exact = |value: &Value| value.as_isize().and_then(|number| i32::try_from(number).ok()).map(f64::from);
+    match (left.as_exact_float(), right.as_exact_float()) {
+        _ if size_of::<usize>() < 8 => None,
+        (Some(left), Some(right)) => Some((left, right)),
+        (Some(left), None) => Some((left, exact(right)?)),
+        (None, right) => Some((exact(left)?, right?)),
+    }
+}
+
+/// A float, where that needs no heap.
+#[inline(always)]
+fn float<'r>(_number: f64) -> Option<Value<'r>> {
+    #[cfg(target_pointer_width = "64")]
+    return Some(Value::float(_number));
+    #[cfg(not(target_pointer_width = "64"))]
+    None
+}
+
+#[inline(always)]
+pub(super) fn add<'r>(left: &Value<'r>, right: &Value<'r>) -> Option<Value<'r>> {
+    match (left.as_isize(), right.as_isize()) {
+        (Some(left), Some(right)) => left.checked_add(right).map(Value::int),
+        _ => floats(left, right).and_then(|(left, right)| float(left + right)),
+    }
+}
+
+#[inline(always)]
+pub(super) fn subtract<'r>(left: &Value<'r>, right: &Value<'r>) -> Option<Value<'r>> {
+    match (left.as_isize(), right.as_isize()) {
+        (Some(left), Some(right)) => left.checked_sub(right).map(Value::int),
+        _ => floats(left, right).and_then(|(left, right)| float(left - right)),
+    }
+}
+
+/// The result of an operator, if neither it nor the operands need the heap and nothing is raised.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+pub(super) fn small_binary<'r>(flags: u8, left: &Value<'r>, right: &Value<'r>) -> Option<Value<'r>> {
+    let slot = operator(flags);
+    let (Some(left), Some(right)) = (left.as_isize(), right.as_isize()) else {
+        let (left, right) = floats(left, right)?;
+        return match slot {
+            Slot::Mul => float(left * right),
+            Slot::TrueDiv if right != 0.0 => float(left / right),
+            _ => None,
+        };
+    };
+    let can_shift = (right as usize) < isize::BITS as usize;
+    Some(Value::int(match slot {
+        Slot::Sub => left.checked_sub(right)?,
+        Slot::Mul if HOST => left.checked_mul(right)?,
+        Slot::FloorDiv if HOST && right > 0 => left.div_euclid(right),
+        Slot::Mod if HOST && right > 0 => left.rem_euclid(right),
+        Slot::LShift if can_shift && left << right >> right == left => left << right,
+        Slot::RShift if can_shift => left >> right,
+        Slot::And => left & right,
+        Slot::Xor => left ^ right,
+        Slot::Or => left | right,
+        _ => return None,
+    }))
+}
+
+pub(crate) fn binary<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
+    let slot = operator(flags);
+    let is_int = |value: &Value<'r>| value.as_parts().is_some() || value.downcast_exact::<BigInt>().is_some();
+    if is_int(left) && is_int(right) && slot != Slot::MatMul {
+        return int::binary(rt, slot, left, right);
+    }
+    rt.binary(slot.in_place().filter(|_| flags & flag::IN_PLACE != 0).unwrap_or(slot), left, right)
+}
+
+pub(crate) fn unary<'r>(rt: Rt<'r>, flags: u8, operand: &Value<'r>) -> Result<Value<'r>> {
+    let slot = match flags & flag::VARIANT {
+        0 => Slot::Pos,
+        1 => Slot::Neg,
+        _ => Slot::Invert,
+    };
+    match (slot, operand.as_isize()) {
+        (Slot::Neg, Some(number)) if HOST && number != isize::MIN => Ok(Value::int(-number)),
+        (Slot::Invert, Some(number)) if HOST => Ok(Value::int(!number)),
+        _ => rt.unary(slot, operand),
+    }
+}
+
+/// Whether an ordering holds between two numbers that need no heap.
+#[inline(always)]
+pub(super) fn small_test(flags: u8, left: &Value<'_>, right: &Value<'_>) -> Option<bool> {
+    if flags & relation::IS != 0 {
+        return None;
+    }
+    let order = match (left.as_isize(), right.as_isize()) {
+        (Some(left), Some(right)) => left.cmp(&right),
+        _ => floats(left, right).and_then(|(left, right)| left.partial_cmp(&right))?,
+    };
+    Some(flags >> (order as i32 + 1) & 1 != 0)
+}
+
+/// Whether the relation of an [`Op::Test`](crate::bytecode::Op::Test) holds. It releases the operands.
+#[inline(never)]
+pub(super) fn test<'r>(
+    rt: Rt<'r>,
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    test: &Instruction,
+) -> Result<bool> {
+    let outcome = compare(rt, test.flags, read(registers, code, test.b), read(registers, code, test.c))?;
+    release(registers, test);
+    outcome.as_bool().map_or_else(|| rt.truth(&outcome), Ok)
+}
+
+#[inline]
+pub(super) fn compare<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
+    const ORDERINGS: [Slot; 7] = [Slot::Eq, Slot::Lt, Slot::Eq, Slot::Le, Slot::Gt, Slot::Ne, Slot::Ge];
+    let kind = flags & relation::MASK;
+    let holds = match ORDERINGS.get(usize::from(kind)) {
+        Some(&slot) => {
+            if HOST {
+                if let Some(holds) = small_test(flags, left, right) {
+                    return Ok(Value::bool(holds));
+                } else if let (Slot::Eq | Slot::Ne, Some(left), Some(right)) =
+                    (slot, left.as_exact_str(), right.as_exact_str())
+                {
+                    return Ok(Value::bool((left == right) == (slot == Slot::Eq)));
+                }
+            }
+            return rt.compare(slot, left, right);
+        }
+        None if kind < relation::IN => left.is(right),
+        None if kind < relation::CAUGHT_BY => rt.contains(right, left)?,
+        None => is_caught(rt, left, right)?,
+    };
+    Ok(Value::bool(holds != (kind & relation::NEGATED != 0)))
+}
+
+fn is_caught<'r>(rt: Rt<'r>, exception: &Value<'r>, classes: &Value<'r>) -> Result<bool> {
+    let mut caught = false;
+    for class in classes.as_tuple().unwrap_or(core::slice::from_ref(classes)) {
+        match class.as_type() {
+            Some(class) if class.is_subclass(Exc::BaseException.class().get()) => {
+                caught |= exception.class().is_subclass(class)
+            }
+            _ => {
+                return Err(raise!(
+                    rt,
+                    TypeError,
+                    "catching classes that do not inherit from BaseException is not allowed"
+                ));
+            }
+        }
+    }
+    Ok(caught)
+}

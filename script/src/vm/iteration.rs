@@ -1,0 +1,109 @@
+//! Loops and unpacking.
+//!
+//! A loop has three registers. Over a range they hold the next number, the number after the last, and the step.
+//! Over a plain list or tuple they hold it and the next index. Otherwise they hold an iterator and `None`.
+
+use tintype_core::values::{self, Range};
+use tintype_core::{List, Result, Rt, Tuple, Value, Vec, raise};
+
+use super::HOST;
+use super::access::item_of_sequence;
+use super::registers::span;
+
+fn is_plain_sequence(value: &Value<'_>) -> bool {
+    value.downcast_exact::<List>().is_some() || value.downcast_exact::<Tuple>().is_some()
+}
+
+pub(super) fn start<'r>(rt: Rt<'r>, iterable: &Value<'r>, state: &mut [Value<'r>]) -> Result<()> {
+    let [first, second, third] = state else { return Ok(()) };
+    if let Some((start, step, count)) = iterable.downcast_exact::<Range>().and_then(|range| range.words())
+        && let end = start.wrapping_add(step.wrapping_mul(count as isize))
+        && (end != start || count == 0)
+    {
+        first.assign(Value::int(start));
+        second.assign(Value::int(end));
+        third.assign(Value::int(step));
+    } else if HOST && is_plain_sequence(iterable) {
+        first.assign(iterable.clone());
+        second.assign(Value::int(0));
+    } else {
+        first.assign(rt.iter(iterable)?);
+        second.assign(Value::NONE);
+    }
+    Ok(())
+}
+
+/// The next number, if the loop is over a range that has one.
+#[inline(always)]
+pub(super) fn next_number(registers: &mut [Value<'_>], state: u16) -> Option<isize> {
+    let [next, end, step] = registers.get_mut(usize::from(state)..)?.first_chunk_mut()?;
+    let (number, end, step) = (next.as_isize()?, end.as_isize()?, step.as_isize()?);
+    (number != end).then(|| {
+        next.assign(Value::int(number.wrapping_add(step)));
+        number
+    })
+}
+
+/// The next item when [`next_number`] has none, or `UNSET` at the end, which releases the iterator.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn next_item<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], state: u16) -> Result<Value<'r>> {
+    let [source, index] = span(registers, state, 2u16) else { return Ok(Value::UNSET) };
+    let item = match index.as_isize() {
+        Some(position) if HOST => {
+            let item = item_of_sequence(source, index).filter(|_| position >= 0);
+            index.assign(Value::int(position.wrapping_add(1)));
+            item
+        }
+        Some(_) => None,
+        None => values::next_item(rt, source)?,
+    };
+    Ok(item.unwrap_or_else(|| {
+        source.assign(Value::UNSET);
+        Value::UNSET
+    }))
+}
+
+/// Fills `targets` with the items of `iterable`. The one at `starred` gets a list of the items that are left over.
+pub(super) fn unpack<'r>(
+    rt: Rt<'r>,
+    iterable: &Value<'r>,
+    targets: &mut [Value<'r>],
+    starred: Option<usize>,
+) -> Result<()> {
+    if let (Some(tuple), None) = (iterable.downcast_exact::<Tuple>(), starred)
+        && tuple.items().len() == targets.len()
+    {
+        targets.iter_mut().zip(tuple.items()).for_each(|(target, item)| target.assign(item.duplicate()));
+        return Ok(());
+    }
+    let (iterator, mut items) = (rt.iter(iterable)?, Vec::new());
+    let wanted = targets.len() - usize::from(starred.is_some());
+    while let Some(item) = values::next_item(rt, &iterator)? {
+        if starred.is_none() && items.len() == wanted {
+            return Err(raise!(rt, ValueError, "too many values to unpack (expected {})", wanted));
+        }
+        items.push(rt, item)?;
+    }
+    if items.len() < wanted {
+        return Err(raise!(
+            rt,
+            ValueError,
+            "not enough values to unpack (expected {}, got {})",
+            wanted,
+            items.len()
+        ));
+    }
+    for (at, target) in targets.iter_mut().enumerate().rev() {
+        let item = if starred == Some(at) {
+            let mut rest = Vec::new();
+            rest.extend_from_slice(rt, items.get(at..).unwrap_or_default())?;
+            items.truncate(at);
+            rt.new_list(rest)?
+        } else {
+            items.pop().unwrap_or_default()
+        };
+        target.assign(item);
+    }
+    Ok(())
+}
