@@ -122,6 +122,12 @@ impl Bounds {
 }
 
 impl Span {
+    /// The first `len` positions.
+    #[inline]
+    pub(super) fn first(len: usize) -> Self {
+        Span { start: 0, step: 1, len }
+    }
+
     /// The position of the selected item at `index`.
     #[inline]
     pub fn at(self, index: usize) -> usize {

@@ -391,6 +391,14 @@ impl<'r> Dict<'r> {
         drop(self.0.take());
     }
 
+    /// Takes the entries of `other` in place of its own.
+    #[cfg(feature = "values")]
+    pub(crate) fn adopt(&self, other: &Self) {
+        let mut entries = other.0.take();
+        self.changed();
+        self.with(|table| mem::swap(table, &mut entries));
+    }
+
     /// A copy with room for `extra` more entries. It hashes and compares nothing.
     pub fn copy(&self, rt: Rt<'r>, extra: usize) -> Result<Self> {
         let copy = Dict::default();

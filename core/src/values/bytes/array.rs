@@ -143,7 +143,7 @@ impl<'r> ByteArray<'r> {
     }
 
     fn assign(&self, rt: Rt<'r>, bytes: &[u8]) -> Result<()> {
-        self.splice(rt, &|len| Span { start: 0, step: 1, len }, bytes)
+        self.splice(rt, &Span::first, bytes)
     }
 }
 

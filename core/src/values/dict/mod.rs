@@ -47,8 +47,15 @@ impl<'r> Dict<'r> {
         let class = source.class();
         let iterates_plainly = || class.lookup(rt, Slot::Iter.name()).is_some_and(|iter| !iter.is_counted());
         if let Some(other) = source.downcast::<Dict>().filter(|_| !class.is_heap() || iterates_plainly()) {
+            if super::HOST && self.is_empty() {
+                let copy = &other.copy(rt, 0)?;
+                // A finalizer may have added to it meanwhile.
+                if self.is_empty() {
+                    self.adopt(copy);
+                    return Ok(true);
+                }
+            }
             let len = other.len();
-            self.reserve(rt, if self.is_empty() { len } else { 0 })?;
             for [key, value] in other.entries() {
                 self.insert(rt, &key, &value)?;
                 iterator::check_size(rt, other, len)?;

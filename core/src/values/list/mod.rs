@@ -54,6 +54,9 @@ impl<'r> List<'r> {
     /// Appends the first `count` items of `source`, which may be this list as it grows.
     fn append_cycle(&self, rt: Rt<'r>, source: &Sequence<'_, 'r>, count: usize) -> Result<()> {
         self.items.reserve(rt, count)?;
+        if super::HOST && !matches!(source, Sequence::List(list) if core::ptr::eq(*list, self)) {
+            return self.items.with(|items| source.copy_items(rt, super::Span::first(count), items));
+        }
         (0..count).map_while(|index| source.get(index)).try_for_each(|item| self.items.push(rt, item))
     }
 

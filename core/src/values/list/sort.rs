@@ -97,13 +97,19 @@ pub(super) fn sort<'r>(
         entry.position = if reverse { len - 1 - position } else { position };
     }
     let decisive = HOST && matches!(rank_all(keys, entries), Some(Kind::Int | Kind::Float));
-    let outcome = if decisive {
+    // Merging is the quicker way only where the runs are long.
+    let has_short_runs = || {
+        let falls = entries.array_windows().filter(|[a, b]| b.rank < a.rank).count();
+        falls.min(len - falls) >= len / 64
+    };
+    let outcome = if decisive && has_short_runs() {
+        let tie_break = if reverse { usize::MAX } else { 0 };
         entries.sort_unstable_by_key(|entry| {
-            (entry.rank, if reverse { !entry.position } else { entry.position })
+            u128::from(entry.rank.iter().sum::<u64>()) << 64 | (entry.position ^ tie_break) as u128
         });
         Ok(())
     } else {
-        merge_sort::sort(entries, scratch, |a, b| match a.rank == b.rank {
+        merge_sort::sort(entries, scratch, |a, b| match a.rank == b.rank && !decisive {
             true => is_less(rt, keys, a.position, b.position),
             false => Ok(a.rank < b.rank),
         })

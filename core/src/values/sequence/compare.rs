@@ -1,6 +1,7 @@
 //! Comparing sequences, and searching in them.
 
 use super::Sequence;
+use crate::values::HOST;
 use crate::values::text::search;
 use crate::{Result, Rt, Slot, Str, Value};
 
@@ -21,7 +22,9 @@ pub(super) fn compare<'r>(
         }
         (Sequence::List(_), Some(right @ Sequence::List(_)))
         | (Sequence::Tuple(_), Some(right @ Sequence::Tuple(_))) => {
-            let mut index = 0;
+            let same = |(a, b): &(&Value<'r>, &Value<'r>)| a.equals_plainly(b) == Some(true);
+            let shared = || left.with_values(|a| right.with_values(|b| a.iter().zip(b).take_while(same).count()));
+            let mut index = if HOST { shared() } else { 0 };
             while let (Some(a), Some(b)) = (&left.get(index), &right.get(index)) {
                 rt.tick()?;
                 if !rt.equal(a, b)? && index < left.size().min(right.size()) {
@@ -48,7 +51,9 @@ fn find<'r>(
     item: &Value<'r>,
     (start, stop): (usize, usize),
 ) -> Result<Option<usize>> {
-    for position in start..stop {
+    let differs = |candidate: &&Value<'r>| candidate.equals_plainly(item) == Some(false);
+    let unequal = || sequence.with_values(|items| items.iter().take(stop).skip(start).take_while(differs).count());
+    for position in start + if HOST { unequal() } else { 0 }..stop {
         let Some(candidate) = sequence.get(position) else { break };
         if rt.equal(&candidate, item)? {
             return Ok(Some(position));

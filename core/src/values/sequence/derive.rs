@@ -5,21 +5,9 @@ use crate::values::buffer::{build_bytes, copy};
 use crate::values::{HOST, Span, text};
 use crate::{Bytes, Class, Result, Rt, Slot, Str, StrHead, Value, Vec, raise};
 
-/// A tuple or a list, as `like` is, of the `len` values that `next` gives.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-fn of_values<'r>(
-    rt: Rt<'r>,
-    like: &Sequence<'_, 'r>,
-    len: usize,
-    next: &mut dyn FnMut(usize) -> Option<Value<'r>>,
-) -> Result<Value<'r>> {
-    let mut items = Vec::with_capacity(rt, len)?;
-    for index in 0..len {
-        // A finalizer may have shortened a list while room was made.
-        if let Some(item) = next(index) {
-            items.push(rt, item)?;
-        }
-    }
+/// A tuple or a list, as `like` is.
+#[inline]
+fn of_values<'r>(rt: Rt<'r>, like: &Sequence<'_, 'r>, items: Vec<'r, Value<'r>>) -> Result<Value<'r>> {
     if let Sequence::List(_) = like { rt.new_list(items) } else { rt.tuple_from(items) }
 }
 
@@ -42,7 +30,23 @@ fn of_bytes<'r>(
     Ok(bytes.into())
 }
 
-impl Sequence<'_, '_> {
+impl<'r> Sequence<'_, 'r> {
+    /// Appends the selected items to `out`, which has room for them. Making that room may have run a
+    /// finalizer, so some of them may be gone.
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    pub(in crate::values) fn copy_items(&self, rt: Rt<'r>, span: Span, out: &mut Vec<'r, Value<'r>>) -> Result<()> {
+        if HOST && span.step == 1 {
+            let stretch = span.start..span.start + span.len;
+            return self.with_values(|items| out.extend_from_slice(rt, items.get(stretch).unwrap_or_default()));
+        }
+        for index in 0..span.len {
+            if let Some(item) = self.get(span.at(index)) {
+                out.push(rt, item)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Copies the bytes from `start` on into `out`.
     #[inline]
     fn read(&self, start: usize, out: &mut [u8]) {
@@ -68,7 +72,9 @@ pub(super) fn select<'r>(
             Ok(this.clone())
         }
         Sequence::Tuple(_) | Sequence::List(_) => {
-            of_values(rt, sequence, span.len, &mut |index| sequence.get(span.at(index)))
+            let mut items = Vec::with_capacity(rt, span.len)?;
+            sequence.copy_items(rt, span, &mut items)?;
+            of_values(rt, sequence, items)
         }
         Sequence::Str(string) if !string.is_ascii() => text::select(rt, string, span),
         _ => of_bytes(rt, sequence, span.len, &mut |out| match sequence.bytes() {
@@ -117,8 +123,10 @@ pub(super) fn concatenate<'r>(
     let middle = left.size();
     let len = middle.saturating_add(right.size());
     if left.holds_values() {
-        let next = &mut |index| if index < middle { left.get(index) } else { right.get(index - middle) };
-        return of_values(rt, left, len, next);
+        let mut items = Vec::with_capacity(rt, len)?;
+        left.copy_items(rt, Span::first(middle), &mut items)?;
+        right.copy_items(rt, Span::first(len - middle), &mut items)?;
+        return of_values(rt, left, items);
     }
     of_bytes(rt, left, len, &mut |out| {
         left.read(0, out);
@@ -147,11 +155,16 @@ pub(super) fn repeat<'r>(
     let size = sequence.size();
     let len = repeated_len(size, count);
     if sequence.holds_values() {
-        let mut at = 0;
-        return of_values(rt, sequence, len, &mut |_| {
-            at = if at == size { 1 } else { at + 1 };
-            sequence.get(at - 1)
-        });
+        let mut items = Vec::with_capacity(rt, len)?;
+        match sequence.get(0).filter(|_| HOST && size == 1) {
+            Some(only) => items.resize_with(rt, len, || only.duplicate())?,
+            None => {
+                for _ in 0..len.checked_div(size).unwrap_or(0) {
+                    sequence.copy_items(rt, Span::first(size), &mut items)?;
+                }
+            }
+        }
+        return of_values(rt, sequence, items);
     }
     if cfg!(feature = "full") && len > isize::MAX as usize && !sequence.bytes().is_empty() {
         return Err(raise!(rt, OverflowError, "repeated {t} is too long", this));

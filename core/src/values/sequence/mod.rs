@@ -77,6 +77,16 @@ impl<'a, 'r> Sequence<'a, 'r> {
         byte.map(|byte| Value::int(byte.into()))
     }
 
+    /// Lends the items of a tuple or a list to `body`, which must not call, allocate or drop.
+    #[inline(always)]
+    pub fn with_values<R>(&self, body: impl FnOnce(&[Value<'r>]) -> R) -> R {
+        match self {
+            Sequence::List(list) => list.items.with(|items| body(items)),
+            Sequence::Tuple(items) => body(items),
+            _ => body(&[]),
+        }
+    }
+
     /// The bytes of a `str` or of `bytes`.
     #[inline]
     fn bytes(&self) -> &'a [u8] {
