@@ -46,7 +46,7 @@ def rows(device: object) -> dict[str, tuple[Any, ...]]:
         "bit_field": (Bits, 7),
     }
     for row, (kind, number) in holders.items():
-        instance = kind()
+        instance: Any = kind()
         instance.a, instance.b = 1, number
         table[f"{row}_get"] = ("get", instance, sys.intern("b"))
         table[f"{row}_set"] = ("set", instance, sys.intern("b"), number)

@@ -113,7 +113,7 @@ def scripts(wanted: Wanted, folder: Path) -> Iterator[Row]:
 
 def wide(wanted: Wanted, folder: Path) -> Iterator[Row]:
     yield from workloads(BENCH / "wide", wanted, folder)
-    function = "def f{0}(a, b={0}):\n    if a < b:\n        return [a + {0}, 'x{0}']\n    a.y = b * 2\n    return a\n"
+    function = "def f{0}(a, b={0}):\n  if a < b:\n    return [a + {0}, 'x{0}']\n  a.y = b * 2\n  return a\n"
     if wanted("compile"):
         yield from time_script("compile", {"Tintype": "".join(map(function.format, range(2000)))}, folder)
 
