@@ -37,7 +37,8 @@ pub struct Builder<'r> {
     class: ClassBuilder<'r>,
     union: bool,
     big_endian: Option<bool>,
-    fields: Result<Vec<'r, Value<'r>>>,
+    /// The entries of `_fields_`, or the first exception.
+    fields: Result<Vec<'r, Value<'r>>, Value<'r>>,
 }
 
 impl<'r> Builder<'r> {
@@ -65,11 +66,12 @@ impl<'r> Builder<'r> {
 
     fn add(mut self, name: &str, class: Result<Obj<'r, Type<'r>>>, width: Option<u8>) -> Self {
         let rt = self.rt;
-        self.fields = self.fields.and_then(|mut fields| {
+        let add = |mut fields: Vec<'r, Value<'r>>| -> Result<_> {
             let entry = [rt.new_str(name)?, class?.into(), Value::new(rt, width)?];
             fields.push(rt, rt.new_tuple(if width.is_some() { &entry } else { &entry[..2] })?)?;
             Ok(fields)
-        });
+        };
+        self.fields = self.fields.and_then(|fields| add(fields).map_err(|_| rt.take_exception()));
         self
     }
 
@@ -102,7 +104,7 @@ impl<'r> Builder<'r> {
 
     /// Lays the type out, and returns the class.
     pub fn build(self) -> Result<Obj<'r, Type<'r>>> {
-        let (rt, fields) = (self.rt, self.fields?);
+        let (rt, fields) = (self.rt, self.fields.map_err(|error| self.rt.rethrow(error))?);
         let base = match self.big_endian {
             #[cfg(feature = "full")]
             Some(big_endian) => super::types::swapped::record_base(rt, self.union, big_endian),

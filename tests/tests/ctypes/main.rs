@@ -1,4 +1,5 @@
 //! ctypes against C compilers, and through its Rust API.
 
+mod api;
 mod compilers;
 mod layout;

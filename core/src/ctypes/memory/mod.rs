@@ -49,7 +49,8 @@ enum Storage {
 /// # use tintype_core::{*, ctypes::*};
 /// # Runtime::new(&std::alloc::System, Options::default()).unwrap().run(|rt| {
 /// let header = Builder::structure(rt, "Header").field("tag", Scalar::UByte).field("flags", Scalar::UByte);
-/// let header = CData::new(rt, &header.build()?)?;
+/// let class = header.build()?;
+/// let header = CData::new(rt, &class)?;
 /// header.write(rt, 0, &[7, 1])?;
 /// assert_eq!(header.as_value().get::<u8>(rt, "tag")?, 7);
 /// # Ok(()) }).unwrap();

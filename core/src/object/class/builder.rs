@@ -37,13 +37,14 @@ struct Parts<'r> {
 #[must_use]
 pub struct ClassBuilder<'r> {
     rt: Rt<'r>,
-    parts: Result<Parts<'r>>,
+    /// An exception waits here, since other code may raise and catch its own before `build`.
+    parts: Result<Parts<'r>, Value<'r>>,
 }
 
 impl<'r> Rt<'r> {
     /// Starts the definition of a class.
     pub fn class(self, name: &str) -> ClassBuilder<'r> {
-        let parts = || {
+        let parts = || -> Result<_> {
             Ok(Parts {
                 name: self.new_str(name)?,
                 bases: Vec::new(),
@@ -51,7 +52,7 @@ impl<'r> Rt<'r> {
                 namespace: self.new_dict()?,
             })
         };
-        ClassBuilder { rt: self, parts: parts() }
+        ClassBuilder { rt: self, parts: parts().map_err(|_| self.take_exception()) }
     }
 }
 
@@ -59,9 +60,9 @@ impl<'r> ClassBuilder<'r> {
     #[inline]
     fn step(mut self, step: impl FnOnce(Rt<'r>, &mut Parts<'r>) -> Result<()>) -> Self {
         if let Ok(parts) = &mut self.parts
-            && let Err(raised) = step(self.rt, parts)
+            && step(self.rt, parts).is_err()
         {
-            self.parts = Err(raised);
+            self.parts = Err(self.rt.take_exception());
         }
         self
     }
@@ -138,7 +139,8 @@ impl<'r> ClassBuilder<'r> {
 
     /// Calls the metaclass, and returns the class.
     pub fn build(self) -> Result<Value<'r>> {
-        let (rt, Parts { name, bases, metaclass, namespace }) = (self.rt, self.parts?);
+        let (rt, Parts { name, bases, metaclass, namespace }) =
+            (self.rt, self.parts.map_err(|error| self.rt.rethrow(error))?);
         if !cfg!(feature = "full") {
             let class = super::TYPE.get().allocate_class(rt, name.extract(rt)?, &bases, &namespace);
             return if metaclass.is_some() {
