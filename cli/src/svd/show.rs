@@ -5,7 +5,7 @@ use std::num::ParseIntError;
 
 use tintype_core::registers::map::{Block, Field, Map, Place, Register};
 use tintype_core::registers::{Access, Behavior, ReadAction, WriteEffect};
-use tintype_std::svd::Error;
+use tintype_std::svd;
 
 use super::Failure;
 
@@ -21,7 +21,7 @@ pub fn parse_value(text: &str) -> Result<u64, ParseIntError> {
 }
 
 pub fn show(map: Map, path: &str, value: Option<u64>, out: &mut impl Write) -> Result<(), Failure> {
-    let place = map.locate(path).ok_or_else(|| explain(map, path))?;
+    let place = svd::locate(map, path)?;
     match (place.member.register(), place.member.block(), value) {
         (Some(register), _, Some(value)) if value > register.width().mask() => Err(format!(
             "{value:#x} does not fit the {} bits of {}",
@@ -32,35 +32,6 @@ pub fn show(map: Map, path: &str, value: Option<u64>, out: &mut impl Write) -> R
         (Some(register), ..) => Ok(show_register(path, place, register, value, out)?),
         (_, Some(block), None) => Ok(show_block(path, place.address, block, out)?),
         _ => Err(format!("{path} is not a register, so it has no value to decode").into()),
-    }
-}
-
-/// Why `path` names nothing: the first of its steps that fails.
-fn explain(map: Map, path: &str) -> Failure {
-    let (parent, step) = path.rsplit_once('.').map_or((None, path), |(parent, step)| (Some(parent), step));
-    let name = step.split('[').next().unwrap_or(step);
-    let (what, names): (_, Vec<_>) = match parent.map(|parent| (parent, map.locate(parent))) {
-        None => {
-            ("the chip has no peripheral".into(), map.root().members().map(|member| member.name()).collect())
-        }
-        Some((parent, None)) => return explain(map, parent),
-        Some((parent, Some(Place { field: Some(_), .. }))) => return format!("{parent} is a field").into(),
-        Some((parent, Some(Place { member, .. }))) if member.array().is_some() && !parent.ends_with(']') => {
-            return format!("{parent} is an array: name an element, such as {parent}[0]").into();
-        }
-        Some((parent, Some(Place { member, .. }))) => {
-            let members = member.block().into_iter().flat_map(Block::members).map(|member| member.name());
-            let fields = member.register().into_iter().flat_map(Register::fields).map(Field::name);
-            (format!("{parent} has no"), members.chain(fields).collect())
-        }
-    };
-    if !names.contains(&name) {
-        return Error::unknown_name(&what, name, names).into();
-    }
-    let whole = &path[..path.len() - step.len() + name.len()];
-    match map.locate(whole).filter(|place| place.field.is_none()).and_then(|place| place.member.array()) {
-        Some(array) => format!("{path} is no element: the indexes are 0 to {}", array.count - 1).into(),
-        None => format!("{whole} is not an array").into(),
     }
 }
 

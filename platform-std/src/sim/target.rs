@@ -31,34 +31,13 @@ pub fn unknown<'a>(owner: &str, name: &str, known: impl IntoIterator<Item = &'a 
     svd::Error::unknown_name(&format!("{owner} has no"), name, known).to_string()
 }
 
-/// Why `path` names nothing: the first step of it that is wrong.
-fn explain(map: Map, path: &str) -> String {
-    let (owner, step) = path.rsplit_once('.').unwrap_or(("", path));
-    let name = step.split('[').next().unwrap_or(step);
-    let place = map.locate(owner);
-    let names: Vec<_> = match place.map(|place| (place, place.member.block(), place.member.register())) {
-        _ if owner.is_empty() => map.root().members().map(|member| member.name()).collect(),
-        None => return explain(map, owner),
-        Some((place, ..)) if place.field.is_some() => Vec::new(),
-        Some((place, ..)) if place.member.array().is_some() && !owner.ends_with(']') => {
-            return format!("{owner} is an array, so it needs an index");
-        }
-        Some((_, Some(block), _)) => block.members().map(|member| member.name()).collect(),
-        Some((_, _, register)) => register.iter().flat_map(|it| it.fields()).map(Field::name).collect(),
-    };
-    if names.contains(&name) {
-        return format!("there is no element {path}");
-    }
-    unknown(if owner.is_empty() { "the chip" } else { owner }, name, names)
-}
-
 impl Target {
     /// Finds `UART.CTRL`, `DMA.CH[1].MODE.P0`, or the 32-bit word at an address such as `0x40001080`.
     pub fn find(map: Map<'static>, path: &str) -> Result<Self, String> {
         let target = if let Some(address) = number(path) {
             Self { address: address as usize, width: Width::W32, register: None, field: None }
         } else {
-            let place = map.locate(path).ok_or_else(|| explain(map, path))?;
+            let place = svd::locate(map, path).map_err(|error| error.cause)?;
             let register = place.member.register().ok_or_else(|| format!("{path} is not a register"))?;
             if place.member.array().is_some() && place.field.is_none() && !path.ends_with(']') {
                 return Err(format!("{path} is an array, so it needs an index"));

@@ -19,9 +19,11 @@ mod encode;
 mod error;
 mod import;
 pub mod limits;
+mod paths;
 mod rust;
 mod unmarked;
 
 pub use device::{Device, EnumValue, Field, Flaw, Kind, Member, Register};
 pub use encode::Table;
 pub use error::Error;
+pub use paths::locate;
