@@ -26,9 +26,10 @@ pub(crate) mod flag {
     pub const KEEP: u8 = 1;
     /// On a jump: it may close a loop, so it counts as a step.
     pub const BACKWARD: u8 = 2;
-    /// On an access to a cell: the variable is the function's own.
+    /// On a check or an access to a cell: the variable is the running scope's own.
     pub const OWN: u8 = 1;
-    /// On an attribute or item read: only the next instruction uses the result, as the object of another access.
+    /// On an attribute or item read: the result is only the object of the next access. At most the
+    /// load of a global index lies between them.
     pub const CHAIN: u8 = 1;
     /// On a dictionary update: the keys are keyword arguments, which must not repeat.
     pub const KEYWORDS: u8 = 1;
@@ -200,6 +201,14 @@ pub(crate) enum Op {
     /// `a` = a call without arguments of register `b + 1`, a name for `vars` or `dir`. The next register holds
     /// the local namespace, or nothing for the global one.
     CallOnScope,
+}
+
+impl Op {
+    /// Whether it reads or writes an attribute or an item.
+    #[inline(always)]
+    pub fn is_access(self) -> bool {
+        matches!(self, Self::GetAttr | Self::SetAttr | Self::GetItem | Self::SetItem)
+    }
 }
 
 #[derive(Clone, Copy, Trace)]

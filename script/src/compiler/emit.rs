@@ -60,9 +60,9 @@ impl<'r> Compiler<'_, 'r> {
         self.emit(Instruction::new(op, a, b, c));
     }
 
-    /// The instruction before this point, unless something jumps here.
-    pub(super) fn previous(&mut self) -> Option<&mut Instruction> {
-        self.unit.code.instructions.get_mut(self.unit.label..)?.last_mut()
+    /// The instructions since the last jump target.
+    pub(super) fn straight_code(&mut self) -> &mut [Instruction] {
+        self.unit.code.instructions.get_mut(self.unit.label..).unwrap_or_default()
     }
 
     /// Takes back the instructions from `position` on.

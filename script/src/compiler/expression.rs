@@ -261,7 +261,7 @@ impl Compiler<'_, '_> {
 
     /// Flags the access just emitted, if it only gives the object of the next one.
     fn mark_chain(&mut self, object: Expression) {
-        if let Some(previous) = self.previous()
+        if let [.., previous, Instruction { op: Op::LoadGlobal, .. }] | [.., previous] = self.straight_code()
             && matches!(previous.op, Op::GetAttr | Op::GetItem)
             && object.has(flag::TEMP_B)
             && previous.a == object.b

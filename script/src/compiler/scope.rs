@@ -282,15 +282,14 @@ impl<'r> Compiler<'_, 'r> {
             }
             Place::Register(index) => self.symbol(index),
         };
+        let own = flag::OWN * u8::from(symbol.is_local() && self.scope.kind != Kind::Class);
         if symbol.has(CAPTURED) {
             let name = self.name_operand(name);
-            return self
-                .operation(Op::LoadCell, symbol.register, name)
-                .flagged(flag::OWN * u8::from(symbol.is_local()));
+            return self.operation(Op::LoadCell, symbol.register, name).flagged(own);
         }
         if symbol.has(DELETED) || !symbol.has(ASSIGNED | PARAMETER) {
             let name = self.name_operand(name);
-            self.emit_op(Op::Check, NOTHING, symbol.register, name);
+            self.emit(Instruction::new(Op::Check, NOTHING, symbol.register, name).flagged(own));
         }
         let value = self.borrowed(symbol.register);
         if symbol.has(WALRUS) { Self::temporary(self.push(value)) } else { value }

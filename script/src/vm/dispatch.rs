@@ -1,10 +1,11 @@
 //! The loop that runs instructions. It holds only their common cases.
 
-use tintype_core::{ClosureCell, List, Obj, Raised, Result, Value};
+use tintype_core::ctypes::CData;
+use tintype_core::{ClosureCell, Dict, List, Obj, Raised, Result, Value};
 
 use super::call::{Call, call_other};
 use super::registers::{clear, finish, let_go, own, read, release, span, take, write};
-use super::{Frame, HOST, MAX_DEPTH, Machine, access, arithmetic, iteration, rare};
+use super::{Frame, HOST, MAX_DEPTH, Machine, access, arithmetic, iteration, path, rare};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::function::Function;
 
@@ -114,30 +115,31 @@ impl<'r> Machine<'r> {
                     Op::GetAttr => {
                         let site = site!();
                         if let Some(value) = site.cache.try_get(operand!(b), &site.name) {
-                            release(registers, this);
+                            if this.has(flag::TEMP_B) {
+                                take(registers, this.b).discard();
+                            }
                             write(registers, this.a, value);
-                        } else if let Ok(getter) =
-                            attempt!(access::get_attribute(rt, registers, code, this, site)).into_obj()
-                        {
-                            break Stop::Enter(getter, Call::getter(registers, this));
+                            continue;
                         }
-                        continue;
                     }
                     Op::SetAttr => {
                         let site = site!();
-                        if !site.cache.try_set(operand!(b), &site.name, operand!(a)) {
-                            attempt!(site.cache.set_slowly(rt, operand!(b), &site.name, operand!(a)));
+                        if site.cache.try_set(operand!(b), &site.name, operand!(a)) {
+                            release(registers, this);
+                            continue;
                         }
-                        release(registers, this);
-                        continue;
                     }
                     Op::GetItem => {
                         if let Some(value) = access::item_of_sequence(operand!(b), operand!(c)) {
                             finish(registers, this, value);
                             continue;
+                        } else if HOST && operand!(b).downcast_exact::<Dict>().is_some() {
+                            let value = attempt!(access::get_item(rt, operand!(b), operand!(c)));
+                            finish(registers, this, value);
+                            continue;
                         }
                     }
-                    Op::SetItem if HOST => {
+                    Op::SetItem if HOST && operand!(b).downcast::<CData>().is_none() => {
                         attempt!(access::set_item(rt, operand!(b), operand!(c), operand!(a)));
                         release(registers, this);
                         continue;
@@ -251,6 +253,20 @@ impl<'r> Machine<'r> {
                     _ => {}
                 }
                 let next = code.instructions.len() - ahead.len();
+                if this.op.is_access() && operand!(b).downcast::<CData>().is_some() {
+                    let path = code.instructions.get(next.wrapping_sub(1)..).unwrap_or_default();
+                    if let taken @ 1.. = attempt!(path::walk(rt, registers, code, path)) {
+                        ahead = path.get(taken..).unwrap_or_default().iter();
+                        continue;
+                    }
+                }
+                if this.op == Op::GetAttr {
+                    match attempt!(access::get_attribute(rt, registers, code, this, site!())).into_obj() {
+                        Ok(getter) => break Stop::Enter(getter, Call::getter(registers, this)),
+                        Err(nothing) => nothing.discard(),
+                    }
+                    continue;
+                }
                 let target = attempt!(rare::execute(rt, &frame.function, registers, this, next));
                 if target != next {
                     go_to!(target);

@@ -13,6 +13,7 @@ mod dispatch;
 mod exception;
 mod import;
 mod iteration;
+mod path;
 mod rare;
 mod registers;
 mod text;

@@ -36,7 +36,9 @@ pub(super) fn execute<'r>(
             return Ok(this.wide());
         }
         op if op >= Op::LoadClosure || op == Op::LoadMethod => rearrange(rt, function, registers, this)?,
-        op if op >= Op::DeleteName || matches!(op, Op::StoreGlobal | Op::SetItem | Op::Append) => {
+        op if op >= Op::DeleteName
+            || matches!(op, Op::StoreGlobal | Op::SetAttr | Op::SetItem | Op::Append) =>
+        {
             perform(rt, code, registers, this)?;
             release(registers, this);
         }
@@ -86,7 +88,7 @@ fn evaluate<'r>(
 ) -> Result<Value<'r>> {
     let (b, c) = (read(registers, code, this.b), read(registers, code, this.c));
     match this.op {
-        Op::Check => Err(unbound(rt, c, true)),
+        Op::Check => Err(unbound(rt, c, this.has(flag::OWN))),
         Op::LoadGlobal => expect(code.globals.get(this.wide()))?.get(rt, &code.module),
         Op::LoadCell => {
             expect(b.downcast::<ClosureCell>())?.0.get().ok_or_else(|| unbound(rt, c, this.has(flag::OWN)))
@@ -131,6 +133,10 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
         (read(registers, code, this.a), read(registers, code, this.b), read(registers, code, this.c));
     match this.op {
         Op::StoreGlobal => expect(code.globals.get(this.wide()))?.set(rt, &code.module, a),
+        Op::SetAttr => {
+            let site = expect(code.sites.get(usize::from(this.c)))?;
+            site.cache.set_slowly(rt, b, &site.name, a)
+        }
         Op::SetItem => access::set_item(rt, b, c, a),
         Op::Append => expect(b.downcast::<List>())?.append(rt, c.clone()),
         Op::DeleteName => rt.delitem(b, c).map_err(|_| not_defined(rt, c)),
