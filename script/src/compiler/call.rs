@@ -81,7 +81,7 @@ impl Compiler<'_, '_> {
     /// Compiles a parenthesized argument list. With `spread`, always into a list and a dictionary.
     pub(super) fn arguments(&mut self, spread: bool) -> Arguments {
         self.advance();
-        let mut items = self.items();
+        let mut items = Items { arguments: true, ..self.items() };
         while self.token() != Token::CloseParen && !self.at_keyword() {
             self.item(&mut items, Self::named_expression);
             if !self.accept(Token::Comma) && self.token() != Token::CloseParen {

@@ -243,14 +243,7 @@ impl<'r> Compiler<'_, 'r> {
             (home + 4, (written.start + underscores, written.end));
         self.open(Enclosure::Class, 0);
         #[cfg(feature = "full")]
-        if let doc = self.docstring()
-            && !doc.is_none()
-        {
-            let (doc, name) = (self.constant(doc), self.intern(b"__doc__"));
-            let doc = self.operand(doc);
-            let entry = self.namespace_access(Op::SetItem, name);
-            self.emit_store(entry, doc);
-        }
+        self.store_docstring();
         self.suite(indent);
         self.close();
         self.leave(&around);

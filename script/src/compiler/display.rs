@@ -17,11 +17,13 @@ pub(super) struct Items {
     pub base: u16,
     /// Whether they are in a list in `base`, rather than in the registers from there on.
     pub gathered: bool,
+    /// Whether they are arguments, where `*` can precede any expression.
+    pub arguments: bool,
 }
 
 impl Compiler<'_, '_> {
     pub(super) fn items(&self) -> Items {
-        Items { base: self.unit.top, gathered: false }
+        Items { base: self.unit.top, gathered: false, arguments: false }
     }
 
     /// An operation on the registers from `base` on.
@@ -41,7 +43,11 @@ impl Compiler<'_, '_> {
         if starred || self.unit.top.wrapping_sub(items.base) >= MAX_PENDING {
             self.gather(items);
         }
-        let value = if starred { self.expression() } else { element(self) };
+        let value = match (starred, items.arguments) {
+            (true, true) => self.expression(),
+            (true, false) => self.operators(level::BIT_OR),
+            (false, _) => element(self),
+        };
         if items.gathered {
             self.add_to(if starred { Op::Extend } else { Op::Append }, items.base, value);
         } else {
@@ -194,7 +200,10 @@ impl Compiler<'_, '_> {
     }
 
     fn comprehension_iterable(&mut self) -> Expression {
-        self.operators(level::OR)
+        let outer = core::mem::replace(&mut self.in_iterable, true);
+        let iterable = self.operators(level::OR);
+        self.in_iterable = outer;
+        iterable
     }
 
     #[inline(never)]

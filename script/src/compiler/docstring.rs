@@ -1,4 +1,4 @@
-//! Finds the string that documents a function or a class.
+//! Finds the string that documents a script, a function or a class.
 
 use tintype_core::Value;
 
@@ -31,6 +31,15 @@ impl<'r> Compiler<'_, 'r> {
         }
         self.seek(&start);
         doc
+    }
+
+    /// Binds `__doc__` in a class or a script that has a docstring.
+    pub(super) fn store_docstring(&mut self) {
+        let doc = self.docstring();
+        if !doc.is_none() {
+            let (name, doc) = (self.intern(b"__doc__"), self.constant(doc));
+            self.store(name, doc);
+        }
     }
 
     /// Takes out the first line's indentation and what the others have in common, as CPython does.

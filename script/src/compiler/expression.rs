@@ -44,6 +44,9 @@ impl Compiler<'_, '_> {
             return self.expression();
         }
         let name = self.identifier();
+        if self.in_iterable {
+            self.fail_on_name(name, "cannot be assigned in a comprehension's iterable");
+        }
         self.advance();
         let value = self.expression();
         let register = self.push(value);

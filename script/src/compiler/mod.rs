@@ -51,6 +51,8 @@ struct Compiler<'s, 'r> {
     mode: Mode,
     /// Whether this is the second pass.
     emitting: bool,
+    /// Whether a comprehension's iterable is being read.
+    in_iterable: bool,
     failure: Option<Raised>,
     /// The line that new instructions and errors belong to: that of the last token taken.
     line: u32,
@@ -83,6 +85,7 @@ pub(crate) fn compile<'r>(rt: Rt<'r>, source: &[u8], mode: Mode, module: Code<'r
         source: source.strip_prefix(b"\xef\xbb\xbf").unwrap_or(source),
         mode,
         emitting: false,
+        in_iterable: false,
         failure: None,
         line: 1,
         bracket_line: 1,
@@ -113,6 +116,10 @@ impl<'r> Compiler<'_, 'r> {
     fn pass(&mut self) {
         (self.skipped_to, self.last_if, self.facts_used) = (0, 0, 0);
         self.seek(&Lexer::START);
+        #[cfg(feature = "full")]
+        if self.mode == Mode::File {
+            self.store_docstring();
+        }
         self.advance();
         let result = if self.mode == Mode::Expression {
             let value = self.expression_list();

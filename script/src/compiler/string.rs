@@ -147,6 +147,9 @@ impl Compiler<'_, '_> {
         let (start, depth) = (self.lexer.end, core::mem::replace(&mut self.lexer.depth, 1));
         self.advance();
         let expression = self.lexer;
+        if self.token() == Token::Lambda {
+            self.fail("f-string: a lambda needs parentheses");
+        }
         // `:=` is a colon here.
         while matches!(self.skip(Token::Walrus, Token::End), Token::Comma) {
             self.advance();
