@@ -1,5 +1,6 @@
 //! The `tintype` command.
 
+mod layout;
 mod output;
 mod run;
 mod session;
@@ -20,6 +21,8 @@ struct Cli {
 enum Command {
     /// Run a script against a simulated chip
     Run(run::Command),
+    /// Show where a script's structures put their fields, or write them as a C header
+    Layout(layout::Command),
     /// Inspect an SVD file, or generate Rust from it
     #[command(subcommand)]
     Svd(svd::Command),
@@ -28,6 +31,7 @@ enum Command {
 fn main() -> ExitCode {
     match Cli::parse().command {
         Command::Run(command) => run::run(&command),
+        Command::Layout(command) => layout::run(&command),
         Command::Svd(command) => svd::run(command),
     }
 }

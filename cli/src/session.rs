@@ -90,7 +90,8 @@ impl Options {
     }
 }
 
-fn fail(message: &str) -> ExitCode {
+/// Reports an error that is not the script's, and gives the exit status.
+pub fn fail(message: &str) -> ExitCode {
     eprintln!("error: {message}");
     ExitCode::FAILURE
 }

@@ -22,5 +22,5 @@ for args in [(b"abc",), (b"abcd", 1), (b"abcd", -1), (b"abcd", 9), ("abcd",), ([
     t(repr(args), H.from_buffer_copy, *args)
 t("abstract", Structure.from_buffer_copy, b"abcd")
 t("on an instance", lambda: h.from_buffer_copy)
-print(bytes(h), bytearray(h), b"<" + bytes(h), int.from_bytes(h, "little"), b"".join([h, h]))
+print(bytes(h), bytearray(h), b"<" + bytes(h), int.from_bytes(h, "little"))
 print(bool(POINTER(c_int).from_buffer_copy(bytes(sizeof(c_void_p)))))

@@ -3,3 +3,6 @@
 mod api;
 mod compilers;
 mod layout;
+mod pitfalls;
+mod safety;
+mod scripts;
