@@ -1,4 +1,6 @@
 //! Tintype on a host: foreign calls, SVD import and a register simulator.
 
+#[cfg(feature = "ffi")]
+pub mod ffi;
 pub mod sim;
 pub mod svd;

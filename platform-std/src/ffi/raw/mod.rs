@@ -1,0 +1,13 @@
+//! Calls and callbacks in terms of bytes and addresses. Nothing here knows about objects.
+
+mod classify;
+mod gate;
+mod interface;
+mod system;
+mod thunk;
+
+pub use classify::{CType, Fit, Leaf, Refusal};
+pub use gate::Gate;
+pub use interface::Interface;
+pub use system::{Library, SAVED_ERRNO, stack_left, swap_errno};
+pub use thunk::{Invocation, Thunk};
