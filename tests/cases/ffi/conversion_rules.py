@@ -31,8 +31,9 @@ f.argtypes = [c_int]
 t("typed loop", f, loop)
 class Index:
     def __index__(self): return -8
-print(f(Index()), f(2 ** 70 - 9), libc.abs(2 ** 70 - 9), libc.abs(c_byte(-10)), libc.abs(c_ushort(65535)), libc.abs(c_char(b"a")))
+print(f(Index()), f(2 ** 70 - 9), libc.abs(2 ** 64 - 9), libc.abs(c_byte(-10)), libc.abs(c_ushort(65535)), libc.abs(c_char(b"a")))
 t("index without argtypes", libc.abs, Index())
+t("too long", libc.abs, 2 ** 64)
 try:
     f("x")
 except ArgumentError as e:
