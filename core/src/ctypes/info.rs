@@ -228,7 +228,7 @@ impl<'a, 'r> StgInfo<'a, 'r> {
 
     /// Makes `_fields_` final, because the layout is now relied on.
     #[inline]
-    pub(super) fn finalize(&self) {
+    pub fn finalize(&self) {
         if let Some(heap) = self.heap {
             heap.is_final.set(true);
         }

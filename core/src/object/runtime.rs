@@ -295,6 +295,20 @@ impl<'r> Rt<'r> {
         if stack_pointer() < self.inner().stack_limit.get() { Err(self.too_deep()) } else { Ok(()) }
     }
 
+    /// Runs `body` with the limit of the native stack counted from here, and no further than `bytes`. It
+    /// serves a callback that has the runtime on another thread than the one that entered it.
+    pub fn on_this_stack<R>(self, bytes: usize, body: impl FnOnce() -> R) -> R {
+        struct Restore<'a>(&'a Cell<usize>, usize);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        let State { stack_limit, stack, .. } = self.inner();
+        let _restore = Restore(stack_limit, stack_limit.replace(stack_pointer().saturating_sub(bytes.min(*stack))));
+        body()
+    }
+
     /// Raises `RecursionError`.
     #[cold]
     pub fn too_deep(self) -> super::raise::Raised {

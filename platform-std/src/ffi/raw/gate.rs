@@ -62,6 +62,12 @@ impl Gate {
         self.state.store(this_thread(), SeqCst);
     }
 
+    /// Whether it has ever been claimed. Until then there is no callback to let in.
+    #[inline]
+    pub fn is_in_use(&self) -> bool {
+        self.state.load(Relaxed) != 0
+    }
+
     /// Lets callbacks in.
     ///
     /// # Safety

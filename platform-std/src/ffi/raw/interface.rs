@@ -32,6 +32,8 @@ struct Direct {
 
 /// A signature, prepared for any number of calls and callbacks.
 pub struct Interface {
+    pub arguments: Vec<CType>,
+    pub fixed: Option<usize>,
     cif: ffi_cif,
     direct: Option<Direct>,
     places: Vec<usize>,
@@ -212,6 +214,8 @@ impl Interface {
             return Err("has a signature that libffi rejects");
         }
         Ok(Interface {
+            arguments: arguments.to_vec(),
+            fixed,
             cif,
             // Padding makes a frame at most four times as long as its registers, so a byte indexes it.
             direct: all_in_registers.then_some(direct),

@@ -21,7 +21,7 @@ pub type Handler = unsafe fn(NonNull<()>, &mut Invocation<'_>);
 
 /// One call of a thunk.
 pub struct Invocation<'a> {
-    interface: &'a Interface,
+    pub interface: &'a Interface,
     parts: &'a [*const u8],
     /// Zeroed, and at most as long as the result's type, or a register if that is an integer.
     pub result: &'a mut [u8],
