@@ -1,7 +1,7 @@
 //! Takes a script's output to stdout, and its exceptions to stderr.
 
 use std::cell::{Cell, RefCell};
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use tintype_core::{Host, Result, Rt, Value, raise};
 use tintype_script::write_traceback;
@@ -11,7 +11,7 @@ const POLLS_PER_FLUSH: u32 = 4096;
 
 /// Stdout, buffered unless it is a terminal.
 pub struct Output {
-    stdout: RefCell<BufWriter<StdoutLock<'static>>>,
+    stdout: RefCell<BufWriter<Stdout>>,
     is_terminal: bool,
     polls: Cell<u32>,
     failure: RefCell<Option<io::Error>>,
@@ -19,7 +19,7 @@ pub struct Output {
 
 impl Output {
     pub fn new() -> Self {
-        let stdout = io::stdout().lock();
+        let stdout = io::stdout();
         let is_terminal = stdout.is_terminal();
         Self {
             stdout: RefCell::new(BufWriter::new(stdout)),
@@ -64,6 +64,7 @@ impl Host for Output {
     }
 
     fn poll<'r>(&self, rt: Rt<'r>) -> Result<()> {
+        tintype_std::ffi::run_waiting_callbacks(rt);
         self.polls.update(|polls| polls.wrapping_add(1));
         if self.polls.get().is_multiple_of(POLLS_PER_FLUSH) {
             self.flush();

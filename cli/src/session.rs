@@ -118,6 +118,7 @@ fn start<'r>(
     // SAFETY: the user's script is trusted with raw addresses, as it is in CPython.
     unsafe { ctypes::allow_raw_addresses(rt)? };
     let interpreter = Interpreter::new(rt)?;
+    interpreter.add_module("ctypes", tintype_std::ffi::ctypes_module(rt)?)?;
     let _ = (map, trace);
     Ok(interpreter)
 }

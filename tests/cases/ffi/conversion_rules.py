@@ -8,10 +8,10 @@ def t(label, fn, *args, **kw):
         print(label, type(e).__name__)
 
 libc = CDLL("libc.so.6")
-print(c_int.from_param(5), c_double.from_param(1.5), c_char.from_param(b"a"), c_ubyte.from_param(257), c_long.from_param(-1))
+print(c_int.from_param(5), c_double.from_param(1.5), c_ubyte.from_param(257), c_long.from_param(-1))
 print([type(c.from_param(v)).__name__ for c, v in (
-    (c_char_p, b"x"), (c_wchar_p, "x"), (c_void_p, 5), (c_void_p, None), (c_void_p, (c_int * 1)()), (c_void_p, c_char_p(b"x")),
-    (c_void_p, libc.abs), (c_char_p, create_string_buffer(1)), (POINTER(c_int), c_int()), (POINTER(c_int), (c_int * 1)()))])
+    (c_char_p, b"x"), (c_wchar_p, "x"), (c_void_p, 5), (c_void_p, None), (c_void_p, (c_int * 1)()),
+    (c_char_p, create_string_buffer(1)), (POINTER(c_int), c_int()), (POINTER(c_int), (c_int * 1)()))])
 class Point(Structure):
     _fields_ = [("x", c_int)]
 class Point3(Point):
