@@ -18,7 +18,7 @@ use crate::vm::{Finder, Shared};
 ///     let python = Interpreter::new(rt)?;
 ///     python.set_global("CLOCK", 16_000_000)?;
 ///     python.run("def divider(baud):\n    return CLOCK // (16 * baud)", "uart.py")?;
-///     python.call("divider", (9600,))
+///     python.call("divider", (9600,))?.extract(rt)
 /// })?;
 /// assert_eq!(divider, 104);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -80,8 +80,8 @@ impl<'r> Interpreter<'r> {
     }
 
     /// Calls a global function with a tuple of arguments.
-    pub fn call<T: for<'a> FromValue<'a, 'r>>(&self, name: &str, arguments: impl IntoArgs<'r>) -> Result<T> {
-        self.global::<Value>(name)?.call(self.rt, arguments)?.extract(self.rt)
+    pub fn call(&self, name: &str, arguments: impl IntoArgs<'r>) -> Result<Value<'r>> {
+        self.global::<Value>(name)?.call(self.rt, arguments)
     }
 
     /// The value of a global variable, or `NameError`.

@@ -164,7 +164,11 @@ impl<'r> Compiler<'_, 'r> {
 
     pub(super) fn add_constant(&mut self, value: Value<'r>) -> usize {
         let index = self.unit.code.constants.len();
-        if self.emitting {
+        if index == usize::from(NOTHING - CONSTANT) && !value.is_unset() && self.emitting {
+            // The absent operand names this entry.
+            self.add_constant(Value::UNSET);
+            return self.add_constant(value);
+        } else if self.emitting {
             let result = self.unit.code.constants.push(self.rt, value);
             self.check(result);
         }

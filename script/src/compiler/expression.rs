@@ -275,11 +275,12 @@ impl Compiler<'_, '_> {
 
     #[inline(never)]
     fn subscript(&mut self, object: Expression) -> Expression {
-        let object = self.operand(object);
+        let (object, line) = (self.operand(object), self.lexer.line);
         self.advance();
         let key = self.comma_separated(Self::slice, true);
         let access = self.binary(Op::GetItem, object, key);
         self.expect(Token::CloseBracket);
+        self.line = line;
         self.mark_chain(object);
         access
     }

@@ -1,7 +1,7 @@
 //! The general form of each instruction that the dispatch loop leaves unfinished.
 
 use tintype_core::values::Slice;
-use tintype_core::{ClosureCell, Dict, Exc, List, Raised, Result, Rt, Str, Value, Vec, raise};
+use tintype_core::{ClosureCell, Dict, Exc, List, Raised, Result, Rt, Value, Vec, raise};
 
 use super::registers::{clear, finish, own, read, release, span, write};
 use super::{access, arithmetic, class, exception, import, iteration, text};
@@ -65,7 +65,7 @@ fn append_in_place<'r>(
     let (Some(text), Some(tail)) = (registers.get_mut(usize::from(this.b)), tail.as_str()) else {
         return Ok(false);
     };
-    let done = Str::append(rt, text, tail)?;
+    let done = tintype_core::Str::append(rt, text, tail)?;
     if done {
         let text = super::registers::take(registers, this.b);
         finish(registers, this, text);
