@@ -169,9 +169,8 @@ def main() -> None:
                     print(f"{title:8}{row.name:18}{row.ratio:6.2f}x  {row.detail}", flush=True)
                     ratios.append(row.ratio)
             if len(ratios) > 1:
-                print(
-                    f"{title:8}geometric mean {statistics.geometric_mean(ratios):.2f}, worst {min(ratios):.2f}"
-                )
+                mean = statistics.geometric_mean(ratios)
+                print(f"{title:8}geometric mean {mean:.2f}, worst {min(ratios):.2f}")
 
 
 if __name__ == "__main__":

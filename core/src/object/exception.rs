@@ -150,6 +150,11 @@ impl<'r> Exception<'r> {
             [] => rt.str(&crate::name!("").to_value(rt)),
             [key] if this.class().is_subclass(Exc::KeyError.class().get()) => rt.repr(key),
             [message] => rt.str(message),
+            [number, text]
+                if cfg!(feature = "full") && this.class().is_subclass(Exc::OSError.class().get()) =>
+            {
+                rt.str(&crate::text!(rt, "[Errno {}] {}", number, text)?)
+            }
             _ => rt.repr(&args),
         }
     }
@@ -234,13 +239,19 @@ impl<'r> Exception<'r> {
         this.clone()
     }
 
-    /// The attributes that single classes have: `StopIteration.value` and `SystemExit.code`.
+    /// The attributes that single classes take from their arguments.
     #[cfg(feature = "full")]
     fn __getattr__(rt: Rt<'r>, this: &Value<'r>, name: &super::storage::Str<'r>) -> Result<Value<'r>> {
-        let owner = [Exc::StopIteration, Exc::SystemExit].get(name.position_in("value code"));
-        if !owner.is_some_and(|owner| this.class().is_subclass(owner.class().get())) {
+        /// The class, the position, and how many arguments there must be.
+        const PLACES: [(Exc, u8, u8); 4] =
+            [(Exc::StopIteration, 0, 1), (Exc::SystemExit, 0, 1), (Exc::OSError, 0, 2), (Exc::OSError, 1, 2)];
+        let place = PLACES.get(name.position_in("value code errno strerror"));
+        let Some(&(_, index, least)) = place.filter(|place| this.class().is_subclass(place.0.class().get()))
+        else {
             return Err(rt.no_attribute(this, name));
-        }
-        Ok(Self::args(rt, this)?.as_tuple().and_then(<[_]>::first).cloned().unwrap_or_default())
+        };
+        let args = Self::args(rt, this)?;
+        let args = args.as_tuple().filter(|args| args.len() >= least.into()).unwrap_or_default();
+        Ok(args.get(usize::from(index)).cloned().unwrap_or_default())
     }
 }

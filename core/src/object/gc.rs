@@ -30,6 +30,11 @@ impl Functions {
         enabled
     }
 
+    #[cfg(feature = "full")]
+    fn is_finalized(value: &super::Value<'_>) -> bool {
+        value.object().is_some_and(|object| object.word() & super::header::FINALIZED != 0)
+    }
+
     /// The bytes that the runtime holds, under MicroPython's name.
     fn mem_alloc(rt: Rt<'_>) -> usize {
         rt.heap_use().current

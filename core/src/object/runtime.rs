@@ -305,7 +305,8 @@ impl<'r> Rt<'r> {
             }
         }
         let State { stack_limit, stack, .. } = self.inner();
-        let _restore = Restore(stack_limit, stack_limit.replace(stack_pointer().saturating_sub(bytes.min(*stack))));
+        let _restore =
+            Restore(stack_limit, stack_limit.replace(stack_pointer().saturating_sub(bytes.min(*stack))));
         body()
     }
 

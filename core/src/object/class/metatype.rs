@@ -160,6 +160,20 @@ impl<'r> HeapType<'r> {
         this.item_size()
     }
 
+    /// As in CPython, it is −1 for a dictionary whose place the runtime manages, and zero for none.
+    #[cfg(feature = "full")]
+    #[getter]
+    fn __dictoffset__(this: &Type<'r>) -> isize {
+        -isize::from(this.has_instance_dict())
+    }
+
+    /// Likewise, with CPython's negative offset of four words.
+    #[cfg(feature = "full")]
+    #[getter]
+    fn __weakrefoffset__(this: &Type<'r>) -> isize {
+        if this.has(super::flag::WEAK) { -4 * size_of::<usize>() as isize } else { 0 }
+    }
+
     #[cfg(feature = "full")]
     #[name = "mro"]
     fn linearization(rt: Rt<'r>, this: &Type<'r>) -> Result<Value<'r>> {

@@ -39,7 +39,11 @@ impl<'r> MappingProxy<'r> {
 
     #[slots(Or..=ROr, Eq..=Ne, Hash, Str, Len..=Iter, Reversed)]
     fn forward(&self, rt: Rt<'r>, args: Args<'_, 'r>, slot: Slot) -> Result<Value<'r>> {
-        rt.call_method(&self.snapshot(rt)?, slot.name(), args)
+        let snapshot = self.snapshot(rt)?;
+        match args.get(0) {
+            Some(other) if slot >= Slot::Eq => rt.compare(slot, &snapshot, other),
+            _ => rt.call_method(&snapshot, slot.name(), args),
+        }
     }
 
     fn __getattr__(rt: Rt<'r>, this: &Obj<'r, Self>, name: &Str<'r>) -> Result<Value<'r>> {

@@ -5,7 +5,7 @@ use crate::object::class::StaticType;
 use crate::object::native::Class;
 use crate::object::raise::Result;
 use crate::object::runtime::Rt;
-use crate::object::value::Value;
+use crate::object::value::{Value, tag};
 #[cfg(feature = "full")]
 use crate::object::{slot::Slot, storage::Str};
 use crate::{Native, class, static_name};
@@ -24,7 +24,13 @@ impl<'r> BoundMethod<'r> {
     #[allow(clippy::new_ret_no_self)]
     #[inline(never)]
     pub fn new(rt: Rt<'r>, function: Value<'r>, receiver: Value<'r>) -> Result<Value<'r>> {
-        let class = if function.as_native().is_some() { BUILTIN_FUNCTION.get() } else { Self::class() };
+        let class = match function.as_native() {
+            Some(native) if native.kind() == tag::SLOT_WRAPPER && cfg!(feature = "full") => {
+                METHOD_WRAPPER.get()
+            }
+            Some(_) => BUILTIN_FUNCTION.get(),
+            None => Self::class(),
+        };
         Ok(rt.new_object_of(class, BoundMethod { function, receiver })?.into())
     }
 
@@ -115,3 +121,6 @@ impl<'r> BoundMethod<'r> {
 // SAFETY: it is given its own address.
 pub static BUILTIN_FUNCTION: StaticType =
     unsafe { METHOD.twin(&raw const BUILTIN_FUNCTION, static_name!("builtin_function_or_method")) };
+// SAFETY: as above.
+static METHOD_WRAPPER: StaticType =
+    unsafe { METHOD.twin(&raw const METHOD_WRAPPER, static_name!("method-wrapper")) };

@@ -24,9 +24,12 @@ impl NativeDescriptor {
         instance: &Value<'r>,
         owner: Option<&Value<'r>>,
     ) -> Result<Value<'r>> {
-        native(rt, this)?;
+        let native = native(rt, this)?;
         let instance = super::descriptor_instance(rt, instance, owner)?;
-        let owner = owner.and_then(Value::as_type).or(instance.map(Value::class)).unwrap_or(this.class());
+        let owner = instance.map(Value::class).or(owner.and_then(Value::as_type)).unwrap_or(this.class());
+        if instance.is_some() || native.kind() == crate::object::value::tag::CLASS_METHOD {
+            native.check_receiver(rt, owner)?;
+        }
         rt.bind(this.clone(), instance, owner)
     }
 
