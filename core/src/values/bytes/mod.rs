@@ -109,7 +109,7 @@ impl Bytes {
 
     #[cfg(feature = "full")]
     #[keywords]
-    fn decode<'r>(
+    pub(super) fn decode<'r>(
         rt: Rt<'r>,
         this: &Value<'r>,
         encoding: Option<&Value<'r>>,

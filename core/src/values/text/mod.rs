@@ -128,7 +128,7 @@ impl StrHead {
         let text = match object {
             None => crate::static_name!("").value(),
             Some(object) if encoding.or(errors).is_none() => rt.str(object)?.into(),
-            Some(object) => Codec::new(rt, encoding, errors)?.decode(rt, rt.bytes_like(object)?.items())?,
+            Some(object) => crate::Bytes::decode(rt, rt.bytes_like(object)?.as_value(), encoding, errors)?,
         };
         if cls.is(&STR) { Ok(text) } else { recast(rt, cls, &text) }
     }
