@@ -4,7 +4,7 @@ use super::form::{Form, scalar_type};
 use super::raw::{CType, as_bytes_mut};
 use super::state::State;
 use tintype_core::ctypes::{Abi, CArgument, CData, Encoded, Kind, Scalar, StgInfo, from_param};
-use tintype_core::{Exc, Obj, Result, Rt, Trace, Value, name, raise};
+use tintype_core::{Exc, Obj, Result, Rt, Trace, Type, Value, name, raise};
 
 /// A converted argument.
 pub struct Argument<'r> {
@@ -179,6 +179,11 @@ impl<'r> Parameter<'r> {
 
 /// Whether neither the class nor its metaclass replaces `from_param`.
 fn has_stock_from_param<'r>(rt: Rt<'r>, info: &StgInfo<'_, 'r>) -> bool {
-    let (class, name) = (info.class(), name!("from_param"));
-    class.lookup(rt, name).or_else(|| class.metaclass().lookup(rt, name)).is_some_and(|method| !method.is_counted())
+    let find = |class: &Type<'r>| class.lookup(rt, name!("from_param"));
+    let (class, stock) = (info.class(), Scalar::Int.class(rt));
+    let (theirs, ours) = match find(class) {
+        None => (find(class.metaclass()), find(stock.metaclass())),
+        own => (own, find(stock)),
+    };
+    theirs.zip(ours).is_some_and(|(theirs, ours)| theirs.is(&ours))
 }

@@ -78,6 +78,13 @@ impl Simple {
         Member::whole(rt, this)?.set_value(rt, value)
     }
 
+    /// The metaclass has it too, but `super()` in a subclass's own `from_param` looks only here.
+    #[cfg(all(feature = "full", not(target_os = "none")))]
+    #[classmethod]
+    fn from_param<'r>(rt: Rt<'r>, cls: &Type<'r>, value: &Value<'r>) -> Result<Value<'r>> {
+        crate::ctypes::from_param(rt, &StgInfo::require(rt, cls)?, value)
+    }
+
     fn __bool__<'r>(rt: Rt<'r>, this: &Obj<'r, CData<'r>>) -> Result<bool> {
         this.is_nonzero(rt)
     }
