@@ -38,9 +38,16 @@ impl<'r> Argument<'r> {
             let info = StgInfo::require(rt, value.class())?;
             return match info.kind() {
                 Kind::Simple(Scalar::LongDouble) | Kind::Structure | Kind::Union | Kind::Foreign => {
-                    Ok(Argument { ctype: Form::of_parameter(rt, &info)?.ctype, contents: Contents::Object(object.clone()) })
+                    Ok(Argument {
+                        ctype: Form::of_parameter(rt, &info)?.ctype,
+                        contents: Contents::Object(object.clone()),
+                    })
                 }
-                _ => Self::scalar(rt, info.scalar().unwrap_or(Scalar::VoidP), Encoded::of_parameter(rt, value)?),
+                _ => Self::scalar(
+                    rt,
+                    info.scalar().unwrap_or(Scalar::VoidP),
+                    Encoded::of_parameter(rt, value)?,
+                ),
             };
         }
         let scalar = if value.is_int() {
@@ -59,7 +66,9 @@ impl<'r> Argument<'r> {
             rt.check_stack()?;
             return match rt.getattr_if_any(value, name!("_as_parameter_"))? {
                 Some(inner) => Self::undeclared(rt, &inner),
-                None => Err(raise!(rt, TypeError, "Don't know how to convert a '{t}' without argtypes", value)),
+                None => {
+                    Err(raise!(rt, TypeError, "Don't know how to convert a '{t}' without argtypes", value))
+                }
             };
         };
         Self::scalar(rt, scalar, scalar.encode(rt, value)?)
@@ -79,7 +88,9 @@ impl<'r> Argument<'r> {
     /// Stores the argument at the start of zeroed words.
     pub fn write(&self, rt: Rt<'r>, words: &mut [u64]) -> Result<()> {
         match &self.contents {
-            Contents::Object(object) => return object.read(rt, 0, &mut as_bytes_mut(words)[..self.ctype.size()]),
+            Contents::Object(object) => {
+                return object.read(rt, 0, &mut as_bytes_mut(words)[..self.ctype.size()]);
+            }
             Contents::Scalar(encoded) if self.ctype == CType::LongDouble => {
                 let bytes = &mut as_bytes_mut(words)[..self.ctype.size()];
                 Abi::NATIVE.long_double.encode(f64::from_bits(encoded.bits), bytes, false);
@@ -98,7 +109,9 @@ enum Shortcut {
     Double,
     Float,
     /// `None`, and perhaps `bytes`.
-    Pointer { bytes: bool },
+    Pointer {
+        bytes: bool,
+    },
 }
 
 /// An item of `argtypes`.
@@ -155,7 +168,10 @@ impl<'r> Parameter<'r> {
     /// Converts as `from_param` says. The caller keeps `value` alive.
     pub fn convert(&self, rt: Rt<'r>, value: &Value<'r>) -> Result<Argument<'r>> {
         let (None, Some(form)) = (&self.adapter, &self.form) else {
-            return Argument::undeclared(rt, &rt.apply(self.adapter.as_ref().unwrap_or(Value::none()), &[value])?);
+            return Argument::undeclared(
+                rt,
+                &rt.apply(self.adapter.as_ref().unwrap_or(Value::none()), &[value])?,
+            );
         };
         if let Some(word) = self.word(value) {
             return Ok(Argument { ctype: form.ctype, contents: Contents::Scalar(Encoded::plain(word)) });
@@ -167,11 +183,14 @@ impl<'r> Parameter<'r> {
             Kind::Simple(scalar) if is_plain && !scalar.is_pointer() => {
                 Argument::scalar(rt, scalar, scalar.encode(rt, value)?)
             }
-            Kind::Simple(Scalar::VoidP) if value.is_int() => Argument::scalar(rt, Scalar::VoidP, Scalar::VoidP.encode(rt, value)?),
-            // Of an instance of a subclass, C gets the part that it was promised.
-            Kind::Structure | Kind::Union => {
-                Ok(Argument { ctype: form.ctype, contents: Contents::Object(from_param(rt, &info, value)?.extract(rt)?) })
+            Kind::Simple(Scalar::VoidP) if value.is_int() => {
+                Argument::scalar(rt, Scalar::VoidP, Scalar::VoidP.encode(rt, value)?)
             }
+            // Of an instance of a subclass, C gets the part that it was promised.
+            Kind::Structure | Kind::Union => Ok(Argument {
+                ctype: form.ctype,
+                contents: Contents::Object(from_param(rt, &info, value)?.extract(rt)?),
+            }),
             _ => Argument::undeclared(rt, &from_param(rt, &info, value)?),
         }
     }

@@ -15,12 +15,22 @@ const MOST_ARGUMENTS: usize = 1024;
 impl<'r> Signature<'r> {
     /// Calls `function`, whose code is at `address`.
     #[inline(always)]
-    pub fn call(&self, rt: Rt<'r>, function: &Value<'r>, address: usize, args: Args<'_, 'r>) -> Result<Value<'r>> {
-        if let Some(interface) = self.declared.as_ref().filter(|_| self.is_simple && args.len() == self.parameters.len()) {
+    pub fn call(
+        &self,
+        rt: Rt<'r>,
+        function: &Value<'r>,
+        address: usize,
+        args: Args<'_, 'r>,
+    ) -> Result<Value<'r>> {
+        if let Some(interface) =
+            self.declared.as_ref().filter(|_| self.is_simple && args.len() == self.parameters.len())
+        {
             // Each of these arguments takes one word, so they lie side by side.
             let (mut frame, mut result) = ([0; FEW], [0; 2]);
             let mut places = frame.iter_mut().zip(self.parameters.iter().zip(args.positional()));
-            if places.all(|(place, (parameter, value))| parameter.word(value).map(|word| *place = word).is_some()) {
+            if places
+                .all(|(place, (parameter, value))| parameter.word(value).map(|word| *place = word).is_some())
+            {
                 return self.run(rt, interface, address, &mut frame, &mut result);
             }
         }
@@ -28,8 +38,15 @@ impl<'r> Signature<'r> {
     }
 
     #[inline(never)]
-    fn call_in_full(&self, rt: Rt<'r>, function: &Value<'r>, address: usize, args: Args<'_, 'r>) -> Result<Value<'r>> {
-        let directed = self.paramflags.as_ref().map(|flags| Directed::bind(rt, self, flags, args)).transpose()?;
+    fn call_in_full(
+        &self,
+        rt: Rt<'r>,
+        function: &Value<'r>,
+        address: usize,
+        args: Args<'_, 'r>,
+    ) -> Result<Value<'r>> {
+        let directed =
+            self.paramflags.as_ref().map(|flags| Directed::bind(rt, self, flags, args)).transpose()?;
         let values = directed.as_ref().map_or(args.positional(), Directed::values);
         let mut result = self.convert_and_run(rt, address, values)?;
         if let Some(after) = &self.after {
@@ -52,9 +69,22 @@ impl<'r> Signature<'r> {
         let declared = self.parameters.len();
         if values.len() < declared {
             let plural = if declared == 1 { "" } else { "s" };
-            return Err(raise!(rt, TypeError, "this function takes at least {} argument{} ({} given)", declared, plural, values.len()));
+            return Err(raise!(
+                rt,
+                TypeError,
+                "this function takes at least {} argument{} ({} given)",
+                declared,
+                plural,
+                values.len()
+            ));
         } else if values.len() > MOST_ARGUMENTS {
-            return Err(raise!(rt, class = &ARGUMENT_ERROR, "too many arguments ({}), maximum is {}", values.len(), MOST_ARGUMENTS));
+            return Err(raise!(
+                rt,
+                class = &ARGUMENT_ERROR,
+                "too many arguments ({}), maximum is {}",
+                values.len(),
+                MOST_ARGUMENTS
+            ));
         }
         let fixed = (declared != 0 && values.len() > declared).then_some(declared);
         let mut arguments = SmallVec::<[Argument; 24]>::new();
@@ -78,13 +108,21 @@ impl<'r> Signature<'r> {
                 argument.write(rt, &mut frame[interface.place(index)..])?;
             }
             let run = |result: &mut [u64]| self.run(rt, &interface, address, frame, result);
-            with_words(interface.result_words(), self.result_type().align(), run).ok_or_else(|| rt.out_of_memory())?
+            with_words(interface.result_words(), self.result_type().align(), run)
+                .ok_or_else(|| rt.out_of_memory())?
         });
         outcome.ok_or_else(|| rt.out_of_memory())?
     }
 
     #[inline(always)]
-    fn run(&self, rt: Rt<'r>, interface: &Interface, address: usize, frame: &mut [u64], result: &mut [u64]) -> Result<Value<'r>> {
+    fn run(
+        &self,
+        rt: Rt<'r>,
+        interface: &Interface,
+        address: usize,
+        frame: &mut [u64],
+        result: &mut [u64],
+    ) -> Result<Value<'r>> {
         // SAFETY: a signature exists only where raw addresses are allowed, and whoever allowed them answers
         // for the declaration and the arguments. Both buffers are aligned for their types.
         let mut call = || unsafe { interface.call(address, frame, result) };

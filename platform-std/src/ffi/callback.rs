@@ -33,12 +33,14 @@ pub fn new<'r>(rt: Rt<'r>, prototype: &Type<'r>, callable: &Value<'r>) -> Result
     let is_callable_result = signature.after.as_ref().is_some_and(|after| {
         prototype.lookup(rt, tintype_core::name!("_restype_")).is_some_and(|restype| restype.is(after))
     });
-    if is_callable_result || result.is_some_and(|info| matches!(info.kind(), Kind::Pointer | Kind::Function)) {
+    if is_callable_result || result.is_some_and(|info| matches!(info.kind(), Kind::Pointer | Kind::Function))
+    {
         return Err(raise!(rt, TypeError, "invalid result type for callback function"));
     }
     let thunk = Thunk::new(interface, signature.gate.clone(), handle, signature.uses_errno);
     let thunk = thunk.ok_or_else(|| rt.out_of_memory())?;
-    let callback = rt.new_opaque(Callback { thunk, rt, signature, callable: Field::new(callable.clone()) })?;
+    let callback =
+        rt.new_opaque(Callback { thunk, rt, signature, callable: Field::new(callable.clone()) })?;
     // SAFETY: this thread has the runtime. The payload does not move, and its thunk is dropped with it.
     unsafe {
         callback.signature.gate.claim();
@@ -81,13 +83,20 @@ unsafe fn handle(context: NonNull<()>, invocation: &mut Invocation<'_>) {
     }
 }
 
-fn respond<'r>(rt: Rt<'r>, signature: &Signature<'r>, callable: &Value<'r>, invocation: &mut Invocation<'_>) -> Result<()> {
+fn respond<'r>(
+    rt: Rt<'r>,
+    signature: &Signature<'r>,
+    callable: &Value<'r>,
+    invocation: &mut Invocation<'_>,
+) -> Result<()> {
     let mut values = SmallVec::<[Value; 16]>::new();
     let interface = invocation.interface;
     let read = with_words(interface.frame_words(), 8, |frame| {
         invocation.read_arguments(frame);
         let forms = signature.parameters.iter().filter_map(|parameter| parameter.form.as_ref());
-        forms.enumerate().try_for_each(|(index, form)| Ok(values.push(form.read(rt, &frame[interface.place(index)..])?)))
+        forms
+            .enumerate()
+            .try_for_each(|(index, form)| Ok(values.push(form.read(rt, &frame[interface.place(index)..])?)))
     });
     read.ok_or_else(|| rt.out_of_memory())??;
     rt.check_stack()?;

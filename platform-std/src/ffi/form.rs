@@ -58,7 +58,8 @@ impl<'r> Form<'r> {
                 if info.size() <= CType::LARGEST_IN_REGISTERS {
                     survey.visit(info, 0, Fit::Aligned, Fit::Misaligned)?;
                 }
-                CType::record(info.size(), info.align(), &survey.leaves).map_err(|why| refuse(rt, info.class(), why))?
+                CType::record(info.size(), info.align(), &survey.leaves)
+                    .map_err(|why| refuse(rt, info.class(), why))?
             }
         };
         let reading = match info.plain_scalar() {
@@ -82,7 +83,8 @@ impl<'r> Form<'r> {
     /// The word for a small `int`, if this is an integer type.
     #[inline]
     pub fn integer_word(&self, value: &Value<'r>) -> Option<u64> {
-        let number = value.as_isize().filter(|_| matches!(self.reading, Reading::Signed | Reading::Unsigned))?;
+        let number =
+            value.as_isize().filter(|_| matches!(self.reading, Reading::Signed | Reading::Unsigned))?;
         Some(self.ctype.extend(number as u64))
     }
 
@@ -150,16 +152,23 @@ impl<'r> Survey<'r> {
                         self.visit(&member, offset + place.offset, aligned, misaligned)?;
                         continue;
                     }
-                    let (start, width) = (8 * place.offset + usize::from(place.skip), usize::from(place.width));
+                    let (start, width) =
+                        (8 * place.offset + usize::from(place.skip), usize::from(place.width));
                     // GCC takes a bit field for a whole integer if it is one in all but name, or is in a union.
-                    let whole = info.kind() == Kind::Union || (width.is_power_of_two() && start.is_multiple_of(width));
+                    let whole = info.kind() == Kind::Union
+                        || (width.is_power_of_two() && start.is_multiple_of(width));
                     let is_disputed = whole && !(8 * offset).is_multiple_of(width.next_power_of_two());
                     let bytes = offset + start / 8..offset + (start + width).div_ceil(8);
-                    self.leaves.push(Leaf { bytes, ctype: CType::INT, fit: if is_disputed { Fit::Disputed } else { aligned } });
+                    self.leaves.push(Leaf {
+                        bytes,
+                        ctype: CType::INT,
+                        fit: if is_disputed { Fit::Disputed } else { aligned },
+                    });
                 }
             }
             _ => {
-                let (bytes, ctype) = (offset..offset + info.size(), info.scalar().map_or(CType::POINTER, scalar_type));
+                let (bytes, ctype) =
+                    (offset..offset + info.size(), info.scalar().map_or(CType::POINTER, scalar_type));
                 self.leaves.push(Leaf { bytes, ctype, fit: if is_aligned { aligned } else { misaligned } });
             }
         }

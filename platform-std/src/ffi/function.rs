@@ -56,15 +56,30 @@ struct Callable;
 /// The base of prototypes.
 #[class(FUNCTION, name = "CFuncPtr", module = "_ctypes", base = FUNCTION_POINTER, subclass)]
 impl Callable {
-    fn __init__<'r>(rt: Rt<'r>, this: &Function<'r>, source: Option<&Value<'r>>, flags: Option<&Value<'r>>) -> Result<()> {
+    fn __init__<'r>(
+        rt: Rt<'r>,
+        this: &Function<'r>,
+        source: Option<&Value<'r>>,
+        flags: Option<&Value<'r>>,
+    ) -> Result<()> {
         let (Some(source), class) = (source, this.as_value().class()) else { return Ok(()) };
         let encoded = match (source.as_tuple(), flags) {
-            (Some([name, library]), _) => Encoded::plain(library::function_address(rt, library, name)? as u64),
+            (Some([name, library]), _) => {
+                Encoded::plain(library::function_address(rt, library, name)? as u64)
+            }
             (None, None) if source.is_int() => Encoded::plain(wrapping_u64(rt, source)?),
             (None, None) if rt.is_callable(source) => callback::new(rt, class, source)?,
-            _ => return Err(raise!(rt, TypeError, "argument must be a callable, an address or (name, library)")),
+            _ => {
+                return Err(raise!(
+                    rt,
+                    TypeError,
+                    "argument must be a callable, an address or (name, library)"
+                ));
+            }
         };
-        if let Some((flags, argtypes)) = flags.filter(|flags| !flags.is_none()).zip(class.lookup(rt, name!("_argtypes_"))) {
+        if let Some((flags, argtypes)) =
+            flags.filter(|flags| !flags.is_none()).zip(class.lookup(rt, name!("_argtypes_")))
+        {
             paramflags::check(rt, flags, &rt.collect_items(&argtypes)?)?;
             set_own(rt, this.as_value(), name!("_paramflags_"), Some(flags))?;
         }
@@ -95,7 +110,12 @@ impl Callable {
         let copy = argtypes.map(|argtypes| rt.new_tuple(&rt.collect_items(argtypes)?)).transpose()?;
         for (index, item) in copy.as_ref().and_then(Value::as_tuple).unwrap_or_default().iter().enumerate() {
             if rt.getattr_if_any(item, name!("from_param"))?.is_none() {
-                return Err(raise!(rt, TypeError, "item {} in _argtypes_ has no from_param method", index + 1));
+                return Err(raise!(
+                    rt,
+                    TypeError,
+                    "item {} in _argtypes_ has no from_param method",
+                    index + 1
+                ));
             }
         }
         set_own(rt, this, name!("_argtypes_"), copy.as_ref())?;

@@ -75,10 +75,16 @@ impl Cdll {
     ) -> Result<()> {
         let _ = (use_last_error, winmode);
         let handle = handle.map_or_else(|| load(rt, name, mode.unwrap_or(Library::MODES[0])), Ok)?;
-        let flags = this.get::<usize>(rt, name!("_func_flags_"))? | if use_errno == Some(true) { USE_ERRNO } else { 0 };
+        let flags = this.get::<usize>(rt, name!("_func_flags_"))?
+            | if use_errno == Some(true) { USE_ERRNO } else { 0 };
         let restype = this.class().lookup(rt, name!("_func_restype_"));
-        let prototype = rt.class("_FuncPtr").base(&FUNCTION.value()).attribute("__module__", "ctypes").attribute("_flags_", flags);
-        let prototype = prototype.attribute("_restype_", restype.unwrap_or_else(|| Scalar::Int.class(rt).to_value(rt)));
+        let prototype = rt
+            .class("_FuncPtr")
+            .base(&FUNCTION.value())
+            .attribute("__module__", "ctypes")
+            .attribute("_flags_", flags);
+        let prototype =
+            prototype.attribute("_restype_", restype.unwrap_or_else(|| Scalar::Int.class(rt).to_value(rt)));
         this.set(rt, name!("_FuncPtr"), prototype.build()?)?;
         this.set(rt, name!("_name"), name)?;
         this.set(rt, name!("_handle"), handle)
@@ -94,7 +100,8 @@ impl Cdll {
     }
 
     fn __getitem__<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Value<'r>) -> Result<Value<'r>> {
-        let function = this.attr(rt, name!("_FuncPtr"))?.call(rt, (rt.new_tuple(&[name.clone(), this.clone()])?,))?;
+        let function =
+            this.attr(rt, name!("_FuncPtr"))?.call(rt, (rt.new_tuple(&[name.clone(), this.clone()])?,))?;
         function.set(rt, name!("__name__"), name)?;
         Ok(function)
     }
@@ -130,7 +137,9 @@ impl<'r> Loader<'r> {
         }
         match this.extract::<&Self>(rt)?.LoadLibrary(rt, &name.to_value(rt)) {
             Ok(library) => rt.setattr(this, name, &library).map(|()| library),
-            Err(_) if rt.is_pending(Exc::OSError.class().get()) => Err(raise!(rt, AttributeError, "{}", rt.take_exception())),
+            Err(_) if rt.is_pending(Exc::OSError.class().get()) => {
+                Err(raise!(rt, AttributeError, "{}", rt.take_exception()))
+            }
             Err(raised) => Err(raised),
         }
     }

@@ -31,7 +31,9 @@ pub struct Declaration<'r> {
 impl<'r> Declaration<'r> {
     pub fn of_prototype(rt: Rt<'r>, class: &Type<'r>) -> Result<Self> {
         Ok(Declaration {
-            result: class.lookup(rt, name!("_restype_")).unwrap_or_else(|| Scalar::Int.class(rt).to_value(rt)),
+            result: class
+                .lookup(rt, name!("_restype_"))
+                .unwrap_or_else(|| Scalar::Int.class(rt).to_value(rt)),
             arguments: class.lookup(rt, name!("_argtypes_")).unwrap_or_default(),
             flags: class.lookup(rt, name!("_flags_")).map_or(Ok(CDECL), |flags| flags.extract(rt))?,
             errcheck: None,
@@ -120,7 +122,8 @@ impl<'r> Signature<'r> {
 
     /// The interface for arguments of these types.
     pub fn interface(&self, rt: Rt<'r>, arguments: &[CType], fixed: Option<usize>) -> Result<Arc<Interface>> {
-        let suits = |interface: &&Arc<Interface>| interface.arguments == arguments && interface.fixed == fixed;
+        let suits =
+            |interface: &&Arc<Interface>| interface.arguments == arguments && interface.fixed == fixed;
         if let Some(interface) = self.declared.iter().chain(&*self.recent.borrow()).find(suits) {
             return Ok(interface.clone());
         }

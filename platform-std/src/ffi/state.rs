@@ -42,7 +42,12 @@ pub fn require_permission(rt: Rt<'_>) -> Result<()> {
 
 impl<'r> State<'r> {
     /// The interface of a signature, which is prepared on first use.
-    pub fn interface(rt: Rt<'r>, result: CType, arguments: &[CType], fixed: Option<usize>) -> Result<Arc<Interface>> {
+    pub fn interface(
+        rt: Rt<'r>,
+        result: CType,
+        arguments: &[CType],
+        fixed: Option<usize>,
+    ) -> Result<Arc<Interface>> {
         let (known, key) = (&rt.state::<State>()?.interfaces, (result, arguments.to_vec(), fixed));
         if let Some(interface) = known.borrow().get(&key) {
             return Ok(interface.clone());

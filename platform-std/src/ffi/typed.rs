@@ -100,9 +100,15 @@ impl<'r> Library<'r> {
     }
 
     /// A function, to be [called](Value::call). A variadic one is declared with its fixed parameters.
-    pub fn function(&self, name: &str, result: impl IntoType<'r>, parameters: impl IntoTypes<'r>) -> Result<Value<'r>> {
+    pub fn function(
+        &self,
+        name: &str,
+        result: impl IntoType<'r>,
+        parameters: impl IntoTypes<'r>,
+    ) -> Result<Value<'r>> {
         let rt = self.rt;
-        let prototype = function_type(rt, &FUNCTION, &result.into_type(rt)?, &parameters.into_types(rt)?, self.flags)?;
+        let prototype =
+            function_type(rt, &FUNCTION, &result.into_type(rt)?, &parameters.into_types(rt)?, self.flags)?;
         prototype.call(rt, (rt.new_tuple(&[rt.new_str(name)?, self.object.clone()])?,))
     }
 

@@ -3,8 +3,8 @@
 //! For each signature, C gets `callee_N`, which checks its arguments and returns a known result, and
 //! `caller_N`, which passes those arguments to a callback and checks the result. The script does the converse.
 
-use crate::{Library, run_script};
-use proptest::prelude::RngCore;
+use crate::Compiled;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use std::fmt::Write;
 use std::rc::Rc;
@@ -75,7 +75,8 @@ impl Sample {
     }
 
     fn make_in_python(&self) -> String {
-        let stores: String = self.leaves.iter().map(|[path, _, value]| format!("{path} = {value}; ")).collect();
+        let stores: String =
+            self.leaves.iter().map(|[path, _, value]| format!("{path} = {value}; ")).collect();
         match &*self.of {
             Type::Record { name, .. } => format!("{} = {name}(); {stores}", self.name),
             _ => stores,
@@ -145,7 +146,8 @@ impl Generator {
         self.c += &format!(
             "#pragma pack({pragma})\ntypedef {keyword} {{ {declarations}}} __attribute__((aligned({align}))) {name};\n"
         );
-        self.python += &format!("class {name}({base}): _pack_ = {pack}; _align_ = {align}; _fields_ = [{fields}]\n");
+        self.python +=
+            &format!("class {name}({base}): _pack_ = {pack}; _align_ = {align}; _fields_ = [{fields}]\n");
         self.records.push(Rc::new(Type::Record { name, union, members }));
     }
 
@@ -156,7 +158,9 @@ impl Generator {
             (_, value) => (format!("{value}ULL"), value.to_string()),
         };
         let (c, python) = match *of {
-            Type::Integer((.., width, signed)) | Type::BitField((.., signed), width) => integer(width, signed),
+            Type::Integer((.., width, signed)) | Type::BitField((.., signed), width) => {
+                integer(width, signed)
+            }
             Type::Bool => integer(1, false),
             Type::Pointer => (format!("(char *){}U", bits as u32 | 1), (bits as u32 | 1).to_string()),
             Type::Real(name, _) => {
@@ -170,7 +174,8 @@ impl Generator {
             Type::Record { union, ref members, .. } => {
                 let chosen = self.below(members.len());
                 let live = members.iter().enumerate().filter(|&(index, _)| !union || index == chosen);
-                return live.for_each(|(index, member)| self.fill(member, format!("{path}.m{index}"), leaves));
+                return live
+                    .for_each(|(index, member)| self.fill(member, format!("{path}.m{index}"), leaves));
             }
         };
         leaves.push([path, c, python]);
@@ -178,7 +183,11 @@ impl Generator {
 
     fn sample(&mut self, name: String, records_in_ten: usize) -> Sample {
         let index = self.below(self.records.len());
-        let of = if self.below(10) < records_in_ten { self.records[index].clone() } else { Rc::new(self.scalar()) };
+        let of = if self.below(10) < records_in_ten {
+            self.records[index].clone()
+        } else {
+            Rc::new(self.scalar())
+        };
         let mut leaves = Vec::new();
         self.fill(&of, name.clone(), &mut leaves);
         Sample { name, of, leaves }
@@ -186,9 +195,12 @@ impl Generator {
 
     fn define_signature(&mut self, number: usize) -> std::fmt::Result {
         let records_in_ten = [0, 3, 7][self.below(3)];
-        let arguments: Vec<_> = (0..number % 17).map(|index| self.sample(format!("a{index}"), records_in_ten)).collect();
+        let arguments: Vec<_> =
+            (0..number % 17).map(|index| self.sample(format!("a{index}"), records_in_ten)).collect();
         let result = self.sample("r".into(), 6);
-        let each = |text: fn(&Sample) -> String, between| arguments.iter().map(text).collect::<Vec<_>>().join(between);
+        let each = |text: fn(&Sample) -> String, between| {
+            arguments.iter().map(text).collect::<Vec<_>>().join(between)
+        };
         let names = each(|argument| argument.name.clone(), ", ");
         let parameters = each(|argument| argument.of.declare(&argument.name), ", ");
         let parameters = if arguments.is_empty() { "void" } else { &parameters };
@@ -202,9 +214,18 @@ impl Generator {
         let types = each(|argument| argument.of.in_ctypes(), ", ");
         let (make, check) = (each(Sample::make_in_python, ""), each(Sample::check_in_python, ""));
         writeln!(self.python, "def caller(f): {make}r = f({names}); {}", result.check_in_python())?;
-        writeln!(self.python, "def callee({names}): {check}{}ran.append(1); return r", result.make_in_python())?;
-        let leaves = result.leaves.len() + arguments.iter().map(|argument| argument.leaves.len()).sum::<usize>();
-        writeln!(self.python, "check({number}, CFUNCTYPE({}, {types}), caller, callee, {leaves})", result.of.in_ctypes())
+        writeln!(
+            self.python,
+            "def callee({names}): {check}{}ran.append(1); return r",
+            result.make_in_python()
+        )?;
+        let leaves =
+            result.leaves.len() + arguments.iter().map(|argument| argument.leaves.len()).sum::<usize>();
+        writeln!(
+            self.python,
+            "check({number}, CFUNCTYPE({}, {types}), caller, callee, {leaves})",
+            result.of.in_ctypes()
+        )
     }
 }
 
@@ -216,7 +237,6 @@ int passed;
 ";
 
 const PYTHON_PRELUDE: &str = "
-from ctypes import *
 failure, passed = c_char_p.in_dll(library, 'failure'), c_int.in_dll(library, 'passed')
 ran, refused = [], []
 def check(number, prototype, caller, callee, leaves):
@@ -236,7 +256,8 @@ def check(number, prototype, caller, callee, leaves):
 fn every_argument_and_result_arrives() {
     let seed: u8 = std::env::var("TINTYPE_SEED").map_or(5, |seed| seed.parse().unwrap());
     let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
-    let mut generator = Generator { random, records: Vec::new(), c: C_PRELUDE.into(), python: PYTHON_PRELUDE.into() };
+    let mut generator =
+        Generator { random, records: Vec::new(), c: C_PRELUDE.into(), python: PYTHON_PRELUDE.into() };
     for count in [150, 150, 50] {
         let nested = generator.records.clone();
         (0..count).for_each(|_| generator.define_record(&nested));
@@ -244,7 +265,7 @@ fn every_argument_and_result_arrives() {
     (0..SIGNATURES).try_for_each(|number| generator.define_signature(number)).unwrap();
     generator.python += "print(len(ran), len(refused))";
 
-    let output = run_script(&Library::compile(&generator.c), &generator.python);
+    let output = Compiled::new(&generator.c).run(&generator.python);
     let counts: Vec<usize> = output.split_whitespace().map(|count| count.parse().expect(&output)).collect();
     println!("{} signatures ran and {} were refused", counts[0], counts[1]);
     assert!(counts[0] >= 550 && counts[0] + counts[1] == SIGNATURES, "{output}");

@@ -79,8 +79,10 @@ impl CType {
             system_v(size, leaves)?
         } else if cfg!(target_arch = "aarch64") {
             aarch64(size, align, leaves)?
-        } else if cfg!(any(all(windows, target_arch = "x86_64"), all(target_os = "linux", target_arch = "x86")))
-            && size != 0
+        } else if cfg!(any(
+            all(windows, target_arch = "x86_64"),
+            all(target_os = "linux", target_arch = "x86")
+        )) && size != 0
             && align <= size_of::<usize>()
         {
             Passing::Bytes
@@ -101,7 +103,9 @@ impl CType {
             CType::Integer { size, .. } => size.into(),
             CType::Float => 4,
             CType::Double => 8,
-            CType::LongDouble => tintype_core::ctypes::Abi::NATIVE.shape(tintype_core::ctypes::Scalar::LongDouble).size,
+            CType::LongDouble => {
+                tintype_core::ctypes::Abi::NATIVE.shape(tintype_core::ctypes::Scalar::LongDouble).size
+            }
             CType::Record { size, .. } => size,
         }
     }
@@ -160,11 +164,14 @@ fn system_v(size: usize, leaves: &[Leaf]) -> Result<Passing, Refusal> {
 
 /// The parameter passing rules of AAPCS64.
 fn aarch64(size: usize, align: usize, leaves: &[Leaf]) -> Result<Passing, Refusal> {
-    let Some(first) = leaves.first() else { return Ok(if size == 0 { Passing::Nothing } else { Passing::Bytes }) };
+    let Some(first) = leaves.first() else {
+        return Ok(if size == 0 { Passing::Nothing } else { Passing::Bytes });
+    };
     let member = first.bytes.len();
     let is_member = |leaf: &Leaf| !matches!(leaf.ctype, CType::Integer { .. }) && leaf.bytes.len() == member;
     let is_filled = |offset| leaves.iter().any(|leaf| leaf.bytes.start == offset);
-    let homogeneous = size <= 4 * member && leaves.iter().all(is_member) && (0..size).step_by(member).all(is_filled);
+    let homogeneous =
+        size <= 4 * member && leaves.iter().all(is_member) && (0..size).step_by(member).all(is_filled);
     match homogeneous {
         true if align > member.max(8) => Err(OVER_ALIGNED),
         true => Ok(Passing::Floats(member as u8)),
@@ -180,7 +187,8 @@ mod tests {
     use super::*;
 
     fn leaves(members: &[(usize, CType)]) -> Vec<Leaf> {
-        let leaf = |&(at, ctype): &(usize, CType)| Leaf { bytes: at..at + ctype.size(), ctype, fit: Fit::Aligned };
+        let leaf =
+            |&(at, ctype): &(usize, CType)| Leaf { bytes: at..at + ctype.size(), ctype, fit: Fit::Aligned };
         members.iter().map(leaf).collect()
     }
 

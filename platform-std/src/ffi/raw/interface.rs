@@ -88,9 +88,12 @@ impl Types {
             CType::Double => &raw mut raw::ffi_type_double,
             CType::LongDouble if ctype.size() == 8 => &raw mut raw::ffi_type_double,
             // libffi would look for a structure that wraps a `long double` in the wrong registers.
-            CType::LongDouble | CType::Record { passing: Passing::X87, .. } => &raw mut raw::ffi_type_longdouble,
+            CType::LongDouble | CType::Record { passing: Passing::X87, .. } => {
+                &raw mut raw::ffi_type_longdouble
+            }
             CType::Record { size, align, passing: Passing::Floats(each) } => {
-                let member = self.whole([CType::Float, CType::Double, CType::LongDouble][usize::from(each / 8)]);
+                let member =
+                    self.whole([CType::Float, CType::Double, CType::LongDouble][usize::from(each / 8)]);
                 self.record(size, align, &[member; 4][..size / usize::from(each)])
             }
             CType::Record { size, align, passing } => {
@@ -202,11 +205,14 @@ impl Interface {
         }
 
         let mut cif = ffi_cif::default();
-        let (abi, count, list) = (raw::ffi_abi_FFI_DEFAULT_ABI, parts.len() as u32, types.arguments.as_mut_ptr());
+        let (abi, count, list) =
+            (raw::ffi_abi_FFI_DEFAULT_ABI, parts.len() as u32, types.arguments.as_mut_ptr());
         // SAFETY: the list has `count` types, which are complete and which `_types` keeps in place.
         let status = unsafe {
             match fixed_parts {
-                Some(fixed @ 1..) => raw::ffi_prep_cif_var(&mut cif, abi, fixed as u32, count, result_type, list),
+                Some(fixed @ 1..) => {
+                    raw::ffi_prep_cif_var(&mut cif, abi, fixed as u32, count, result_type, list)
+                }
                 _ => raw::ffi_prep_cif(&mut cif, abi, count, result_type, list),
             }
         };
@@ -275,7 +281,9 @@ impl Interface {
             self.parts.iter().map(|part| frame.wrapping_add(part.word).cast()).collect();
         // SAFETY: the caller's contract covers the function, and there is a pointer for each type of the cif.
         unsafe {
-            let function = std::mem::transmute::<*const (), Option<unsafe extern "C" fn()>>(ptr::with_exposed_provenance(address));
+            let function = std::mem::transmute::<*const (), Option<unsafe extern "C" fn()>>(
+                ptr::with_exposed_provenance(address),
+            );
             raw::ffi_call(self.cif(), function, result.as_mut_ptr().cast(), values.as_mut_ptr());
         }
     }

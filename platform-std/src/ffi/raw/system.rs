@@ -85,7 +85,8 @@ pub fn stack_left() -> usize {
                 libc::pthread_attr_destroy(attributes.as_mut_ptr());
             }
         }
-        if let Some(left) = attributes.as_ptr().addr().checked_sub(lowest.addr()).filter(|&left| left < size) {
+        if let Some(left) = attributes.as_ptr().addr().checked_sub(lowest.addr()).filter(|&left| left < size)
+        {
             return left;
         }
     }

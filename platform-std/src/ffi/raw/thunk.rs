@@ -77,7 +77,12 @@ pub struct Thunk {
 
 impl Thunk {
     /// Makes a thunk that is not yet connected; `None` if there is no executable memory for it.
-    pub fn new(interface: Arc<Interface>, gate: Arc<Gate>, handler: Handler, uses_errno: bool) -> Option<Thunk> {
+    pub fn new(
+        interface: Arc<Interface>,
+        gate: Arc<Gate>,
+        handler: Handler,
+        uses_errno: bool,
+    ) -> Option<Thunk> {
         let mut code = ptr::null_mut();
         // SAFETY: the closure and the code address belong together. The cif and the user data live as long
         // as the closure does.
@@ -119,13 +124,19 @@ impl Drop for Thunk {
 }
 
 /// Where every thunk leads. Being `extern "C"`, it would abort rather than unwind into its caller.
-unsafe extern "C" fn arrive(_: *mut ffi_cif, result: *mut c_void, parts: *mut *mut c_void, data: *mut c_void) {
+unsafe extern "C" fn arrive(
+    _: *mut ffi_cif,
+    result: *mut c_void,
+    parts: *mut *mut c_void,
+    data: *mut c_void,
+) {
     // SAFETY: the user data is an `Arc<Shared>` that is alive. The clone outlasts whatever the callback drops.
     let shared = Arc::clone(&ManuallyDrop::new(unsafe { Arc::from_raw(data.cast_const().cast::<Shared>()) }));
     let interface = &*shared.interface;
     // SAFETY: libffi gives room for a result of the cif's type, and a pointer for each of its arguments.
     let (result, parts) = unsafe {
-        let result = if interface.result_size == 0 { NonNull::dangling().as_ptr() } else { result.cast::<u8>() };
+        let result =
+            if interface.result_size == 0 { NonNull::dangling().as_ptr() } else { result.cast::<u8>() };
         result.write_bytes(0, interface.result_size);
         let parts = if interface.parts.is_empty() { NonNull::dangling().as_ptr() } else { parts };
         (
@@ -139,7 +150,12 @@ unsafe extern "C" fn arrive(_: *mut ffi_cif, result: *mut c_void, parts: *mut *m
     let outcome = shared.gate.enter().and_then(|visit| {
         let context = NonNull::new(shared.context.load(Relaxed)).ok_or("nothing kept it alive")?;
         // SAFETY: by `connect`'s contract, and this thread has the runtime until `visit` is dropped.
-        unsafe { (shared.handler)(context, &mut Invocation { interface, parts, result, is_guest: visit.is_guest() }) };
+        unsafe {
+            (shared.handler)(
+                context,
+                &mut Invocation { interface, parts, result, is_guest: visit.is_guest() },
+            )
+        };
         Ok(())
     });
     if let Err(reason) = outcome {
