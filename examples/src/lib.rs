@@ -1,1 +1,5 @@
 //! What the examples share.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/svd.md")]
+struct SvdPage;
