@@ -31,6 +31,8 @@ mod range;
 #[cfg(feature = "values")]
 mod sequence;
 #[cfg(feature = "values")]
+mod shortcuts;
+#[cfg(feature = "values")]
 mod slice;
 #[cfg(feature = "values")]
 mod text;
@@ -45,7 +47,8 @@ pub use self::{
     dict::DICT,
     list::LIST,
     range::{RANGE, Range, RangeIterator},
-    sequence::{SequenceIterator, next_item},
+    sequence::SequenceIterator,
+    shortcuts::{contains, getitem, len, next_item, plain_order},
     slice::{Bounds, SLICE, Slice, Span},
     text::{STR, points::push_code_point},
     tuple::TUPLE,

@@ -43,7 +43,9 @@ impl Tuple {
         let [outer, inner, seed] = primes.map(|prime| prime as usize);
         let mut state = seed;
         for item in this {
-            rt.tick()?;
+            if item.is_counted() {
+                rt.tick()?;
+            }
             let lane = (rt.hash(item)? as usize).wrapping_mul(inner);
             state = state.wrapping_add(lane).rotate_left(turn).wrapping_mul(outer);
         }

@@ -1,8 +1,22 @@
 //! The iterators that built-in functions make of other objects.
 
 use core::cell::Cell;
-use tintype_core::values::{int, next_item};
+use tintype_core::values::{self, int};
 use tintype_core::{Args, Exc, Field, Native, Obj, Result, Rt, Slot, Type, Value, class, raise};
+
+/// [`values::next_item`], which on a host calls no method for `enumerate` and `zip` either.
+#[inline]
+pub(crate) fn next_item<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Result<Option<Value<'r>>> {
+    if cfg!(target_os = "none") {
+        rt.next(iterator)
+    } else if let Some(enumerate) = iterator.downcast_exact::<Enumerate>() {
+        enumerate.__next__(rt)
+    } else if let Some(zip) = iterator.downcast_exact::<Zip>() {
+        Zip::__next__(rt, zip)
+    } else {
+        values::next_item(rt, iterator)
+    }
+}
 
 #[derive(Native)]
 struct Enumerate<'r> {
@@ -24,13 +38,13 @@ impl<'r> Enumerate<'r> {
     }
 
     fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
-        let Some(item) = next_item(rt, &self.items)? else { return Ok(None) };
+        let Some(item) = values::next_item(rt, &self.items)? else { return Ok(None) };
         let count = self.count.get_or_none();
         self.count.set(match count.as_isize() {
             Some(count @ 0..) => Value::word(count as usize + 1),
             _ => int::binary(rt, Slot::Add, &count, &Value::int(1))?,
         });
-        rt.new_tuple(&[count, item]).map(Some)
+        rt.new_pair([count, item]).map(Some)
     }
 }
 
@@ -63,7 +77,7 @@ impl Zip {
     fn __next__<'r>(rt: Rt<'r>, this: &Obj<'r, Self>) -> Result<Option<Value<'r>>> {
         let (mut row, mut ended) = (rt.start_tuple(this.items().len())?, false);
         for (index, (place, items)) in row.items_mut().iter_mut().zip(this.items()).enumerate() {
-            match next_item(rt, items)? {
+            match values::next_item(rt, items)? {
                 Some(item) if !ended => *place = item,
                 None if !this.strict => return Ok(None),
                 None if ended || index == 0 => ended = true,
@@ -90,7 +104,7 @@ impl<'r> Reversed<'r> {
         if sequence.class().lookup(rt, Slot::GetItem.name()).is_none() {
             return Err(raise!(rt, TypeError, "'{t}' object is not reversible", sequence));
         }
-        let remaining = Cell::new(rt.len(sequence)?);
+        let remaining = Cell::new(values::len(rt, sequence)?);
         Ok(rt.new_object_of(cls, Reversed { sequence: Field::new(sequence.clone()), remaining })?.into())
     }
 
@@ -100,7 +114,7 @@ impl<'r> Reversed<'r> {
 
     fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
         if let (Some(sequence), Some(index)) = (&self.sequence.get(), self.remaining.take().checked_sub(1)) {
-            match rt.getitem(sequence, &Value::word(index)) {
+            match values::getitem(rt, sequence, &Value::word(index)) {
                 Err(_) if rt.catch(Exc::IndexError) => {}
                 item => return item.inspect(|_| self.remaining.set(index)).map(Some),
             }

@@ -5,7 +5,11 @@ mod iterators;
 #[cfg(feature = "full")]
 mod reduce;
 
-use tintype_core::values::{self, int, next_item};
+#[cfg(feature = "full")]
+pub(crate) use iterators::next_item;
+#[cfg(not(feature = "full"))]
+pub(crate) use tintype_core::values::next_item;
+use tintype_core::values::{self, int};
 use tintype_core::{Args, Exc, Obj, Result, Rt, Slot, StaticType, Str, Value, module, name, raise};
 
 /// The built-in function, class or exception of this name.
@@ -103,7 +107,7 @@ impl Functions {
     }
 
     fn len<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<usize> {
-        rt.len(value)
+        values::len(rt, value)
     }
 
     fn repr<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Obj<'r, Str<'r>>> {
@@ -175,7 +179,10 @@ impl Functions {
     }
 
     fn abs<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Value<'r>> {
-        rt.unary(Slot::Abs, value)
+        match value.as_isize() {
+            Some(number) if !cfg!(target_os = "none") => Ok(Value::word(number.unsigned_abs())),
+            _ => rt.unary(Slot::Abs, value),
+        }
     }
 
     #[cfg(feature = "full")]

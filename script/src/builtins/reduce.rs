@@ -1,6 +1,6 @@
 //! `min`, `max` and `sum`.
 
-use tintype_core::values::{ByteArray, next_item};
+use tintype_core::values::{ByteArray, next_item, plain_order};
 use tintype_core::{Args, Result, Rt, Slot, Value, raise};
 
 /// The first item whose key no other item's key `beats`.
@@ -10,6 +10,11 @@ pub(super) fn extreme<'r>(
     values: &[Value<'r>],
     [key, default]: [Option<&Value<'r>>; 2],
 ) -> Result<Value<'r>> {
+    if let ([a, b], None, None) = (values, key, default)
+        && let Some(order) = plain_order(b, a)
+    {
+        return Ok(if beats.accepts(order) { b } else { a }.clone());
+    }
     let iterator = match values {
         [iterable] => Some(rt.iter(iterable)?),
         [_, _, ..] if default.is_none() => None,
@@ -21,9 +26,9 @@ pub(super) fn extreme<'r>(
         iterator.as_ref().map_or_else(|| Ok(values.next().cloned()), |items| next_item(rt, items))?
     {
         let item_key = key.map_or_else(|| Ok(item.clone()), |key| rt.call(key, Args::one(&item)))?;
-        let wins = match (item_key.as_isize(), best_key.as_isize()) {
-            (Some(a), Some(b)) => beats.accepts(a.cmp(&b)),
-            _ => best.is_unset() || rt.satisfies(beats, &item_key, &best_key)?,
+        let wins = match plain_order(&item_key, &best_key) {
+            Some(order) => beats.accepts(order),
+            None => best.is_unset() || rt.satisfies(beats, &item_key, &best_key)?,
         };
         if wins {
             (best, best_key) = (item, item_key);

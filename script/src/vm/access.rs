@@ -71,7 +71,7 @@ pub(super) fn get_item<'r>(rt: Rt<'r>, container: &Value<'r>, key: &Value<'r>) -
     {
         return dict.get(rt, key)?.ok_or_else(|| rt.raise_with(tintype_core::Exc::KeyError.class(), key));
     }
-    rt.getitem(container, key)
+    tintype_core::values::getitem(rt, container, key)
 }
 
 /// Moves `items` into a tuple.

@@ -161,7 +161,7 @@ pub(super) fn compare<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value
             return rt.compare(slot, left, right);
         }
         None if kind < relation::IN => left.is(right),
-        None if kind < relation::CAUGHT_BY => rt.contains(right, left)?,
+        None if kind < relation::CAUGHT_BY => tintype_core::values::contains(rt, right, left)?,
         None => is_caught(rt, left, right)?,
     };
     Ok(Value::bool(holds != (kind & relation::NEGATED != 0)))

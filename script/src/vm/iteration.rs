@@ -56,7 +56,7 @@ pub(super) fn next_item<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], state: u16)
             item
         }
         Some(_) => None,
-        None => values::next_item(rt, source)?,
+        None => crate::builtins::next_item(rt, source)?,
     };
     Ok(item.unwrap_or_else(|| {
         source.assign(Value::UNSET);

@@ -263,6 +263,30 @@ impl<'r> Str<'r> {
 
 #[cfg(target_pointer_width = "64")]
 impl<'r> Str<'r> {
+    /// Makes a `str` of the bytes of `parts`, each written once. `is_ascii` says whether they all are.
+    #[inline(always)]
+    fn concat<const N: usize>(rt: Rt<'r>, parts: [&[u8]; N], is_ascii: bool) -> Result<Value<'r>> {
+        let (class, len) = (StrHead::class(), parts.iter().map(|part| part.len()).sum::<usize>());
+        let object = rt.allocate_object(class, class.layout(), len).ok_or(crate::Raised::already())?;
+        // SAFETY: the new object has room for the head and `len` bytes, and its one reference is adopted
+        // when they are written. It holds no values, so it stays untracked.
+        unsafe {
+            let record = object.address().add(RECORD_OFFSET).cast::<u32>();
+            record.write(len.min(LONG as usize) as u32 | if is_ascii { ASCII } else { 0 });
+            let mut end = record.add(1).cast::<u8>();
+            for part in parts {
+                end.copy_from_nonoverlapping(part.as_ptr(), part.len());
+                end = end.add(part.len());
+            }
+            Ok(Value::adopt(rt, object))
+        }
+    }
+
+    /// `self + tail`.
+    pub fn plus(&self, rt: Rt<'r>, tail: &Self) -> Result<Value<'r>> {
+        Self::concat(rt, [self.as_bytes(), tail.as_bytes()], self.is_ascii() && tail.is_ascii())
+    }
+
     /// `*text += tail`, if `text` is a `str` of exactly that class; otherwise it returns `false`. A string
     /// that has no other reference grows where it is, so a VM that calls this builds text in linear time.
     #[inline]
@@ -271,7 +295,11 @@ impl<'r> Str<'r> {
         let (start, len) = (old.len(), old.len() + tail.len());
         let head = len.min(LONG as usize) as u32 | old.head() & tail.head() & ASCII;
         let layout = StrHead::class().layout();
-        let fits = text.is_unique() && {
+        if !text.is_unique() {
+            *text = old.plus(rt, tail)?;
+            return Ok(true);
+        }
+        let fits = {
             // SAFETY: a unique value is a heap object, and an exact string has no fields after its items.
             let room = unsafe {
                 let block = ptr::NonNull::new_unchecked(text.payload().cast_mut());
@@ -280,7 +308,7 @@ impl<'r> Str<'r> {
             layout.end_of_items(len) <= room
         };
         if !fits {
-            let spare = if text.is_unique() && len > crate::memory::LARGEST_SMALL { len / 2 } else { 0 };
+            let spare = if len > crate::memory::LARGEST_SMALL { len / 2 } else { 0 };
             let mut fresh = rt.new_with_items(StrHead::class(), StrHead(Cell::new(0)), len + spare)?;
             fresh.items_mut().iter_mut().zip(old.as_bytes()).for_each(|(to, from)| *to = *from);
             *text = fresh.finish().into();
@@ -337,8 +365,13 @@ impl<'r> Rt<'r> {
     #[inline(always)]
     pub fn new_str(self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<Value<'r>> {
         fn copy<'r>(rt: Rt<'r>, text: &[u8]) -> Result<Value<'r>> {
-            let mut fill = |bytes: &mut [u8]| bytes.iter_mut().zip(text).for_each(|(to, from)| *to = *from);
-            Str::build(rt, StrHead::class(), text.len(), &mut fill)
+            core::cfg_select! {
+                target_pointer_width = "64" => Str::concat(rt, [text], text.is_ascii()),
+                _ => {
+                    let mut fill = |bytes: &mut [u8]| bytes.iter_mut().zip(text).for_each(|(to, from)| *to = *from);
+                    Str::build(rt, StrHead::class(), text.len(), &mut fill)
+                }
+            }
         }
         copy(self, text.as_ref())
     }

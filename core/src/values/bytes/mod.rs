@@ -6,9 +6,9 @@ pub(super) mod array;
 mod hex;
 
 use super::buffer::{build_bytes, copy};
-use super::sequence::{self, next_item};
 #[cfg(feature = "full")]
 use super::text::Codec;
+use super::{next_item, sequence};
 use crate::{Bytes, Class, Obj, Result, Rt, Slot, Type, Value, Vec, class, raise};
 
 /// Converts an integer that must be a byte.

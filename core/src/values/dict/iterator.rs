@@ -12,6 +12,7 @@ pub(super) enum Part {
     Items,
 }
 
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 pub(super) fn check_size(rt: Rt<'_>, dict: &Dict<'_>, expected: usize) -> Result<()> {
     if dict.len() == expected {
         Ok(())
@@ -21,7 +22,7 @@ pub(super) fn check_size(rt: Rt<'_>, dict: &Dict<'_>, expected: usize) -> Result
 }
 
 #[derive(Native)]
-pub(super) struct DictIterator<'r> {
+pub(in crate::values) struct DictIterator<'r> {
     /// Empty once the end has been reached.
     dict: Field<'r>,
     position: Cell<usize>,
@@ -36,7 +37,12 @@ pub(super) struct DictIterator<'r> {
 crate::values::twins! { DICT_KEYITERATOR: DICT_VALUEITERATOR "dict_valueiterator", DICT_ITEMITERATOR "dict_itemiterator", }
 
 impl<'r> DictIterator<'r> {
-    pub fn start(rt: Rt<'r>, dict: &Obj<'r, Dict<'r>>, part: Part, backwards: bool) -> Result<Value<'r>> {
+    pub(super) fn start(
+        rt: Rt<'r>,
+        dict: &Obj<'r, Dict<'r>>,
+        part: Part,
+        backwards: bool,
+    ) -> Result<Value<'r>> {
         let class = match part {
             #[cfg(feature = "full")]
             Part::Values => &DICT_VALUEITERATOR,
@@ -71,7 +77,8 @@ impl<'r> DictIterator<'r> {
         this
     }
 
-    fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    pub(in crate::values) fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
         let source = self.dict.get();
         let Some(dict) = source.as_ref().and_then(Value::downcast::<Dict>) else { return Ok(None) };
         let size = self.size.replace(usize::MAX);
@@ -88,7 +95,7 @@ impl<'r> DictIterator<'r> {
         self.remaining.set(remaining);
         Ok(Some(match (if cfg!(feature = "full") { self.part } else { Part::Keys }, entry) {
             (Part::Keys, [item, _]) | (Part::Values, [_, item]) => item,
-            (Part::Items, entry) => rt.new_tuple(&entry)?,
+            (Part::Items, entry) => rt.new_pair(entry)?,
         }))
     }
 }

@@ -4,8 +4,10 @@ mod iterator;
 #[cfg(feature = "full")]
 mod views;
 
-use self::iterator::{DictIterator, Part};
-use super::sequence::{guard_repr, next_item};
+pub(super) use self::iterator::DictIterator;
+use self::iterator::Part;
+use super::next_item;
+use super::sequence::guard_repr;
 use crate::{Args, Dict, Exc, Obj, Raised, Result, Rt, Slot, Value, class, name, raise, write_text};
 
 #[cold]
@@ -121,7 +123,8 @@ impl<'r> Dict<'r> {
         }
     }
 
-    fn __contains__(&self, rt: Rt<'r>, key: &Value<'r>) -> Result<bool> {
+    #[inline]
+    pub(super) fn __contains__(&self, rt: Rt<'r>, key: &Value<'r>) -> Result<bool> {
         Ok(self.find(rt, key, rt.hash(key)? as usize)?.is_some())
     }
 

@@ -5,7 +5,8 @@ mod merge_sort;
 #[cfg(feature = "full")]
 mod sort;
 
-use super::sequence::{self, Sequence, index_of, next_item, out_of_range};
+use super::next_item;
+use super::sequence::{self, Sequence, index_of, out_of_range};
 use super::slice::{Slice, position};
 use crate::{Args, Exc, List, Obj, Result, Rt, Slot, Value, Vec, class};
 use core::mem;

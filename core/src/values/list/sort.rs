@@ -67,8 +67,8 @@ fn rank_all(keys: &[Value<'_>], entries: &mut [Entry]) -> Option<Kind> {
 #[inline(never)]
 fn is_less<'r>(rt: Rt<'r>, keys: &[Value<'r>], a: usize, b: usize) -> Result<bool> {
     let (Some(a), Some(b)) = (keys.get(a), keys.get(b)) else { return Ok(false) };
-    if HOST && let (Some(a), Some(b)) = (a.as_exact_str(), b.as_exact_str()) {
-        return Ok(a.as_bytes() < b.as_bytes());
+    if let Some(order) = crate::values::plain_order(a, b) {
+        return Ok(order.is_lt());
     }
     rt.tick()?;
     rt.satisfies(Slot::Lt, a, b)
@@ -89,9 +89,9 @@ pub(super) fn sort<'r>(
         }
     }
     let keys = if key.is_some() { &*keys } else { &*items };
-    let mut room = Vec::new();
-    room.resize_with(rt, len * 2, Entry::default)?;
-    let Some((entries, scratch)) = room.split_at_mut_checked(len) else { return Ok(()) };
+    let (mut entries, mut scratch) = (Vec::new(), Vec::new());
+    entries.resize_with(rt, len, Entry::default)?;
+    let entries = &mut *entries;
     // Reversing before and after keeps equal items in their order.
     for (position, entry) in entries.iter_mut().enumerate() {
         entry.position = if reverse { len - 1 - position } else { position };
@@ -109,7 +109,8 @@ pub(super) fn sort<'r>(
         });
         Ok(())
     } else {
-        merge_sort::sort(entries, scratch, |a, b| match a.rank == b.rank && !decisive {
+        scratch.resize_with(rt, len, Entry::default)?;
+        merge_sort::sort(entries, &mut scratch, |a, b| match a.rank == b.rank && !decisive {
             true => is_less(rt, keys, a.position, b.position),
             false => Ok(a.rank < b.rank),
         })

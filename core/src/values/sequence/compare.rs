@@ -1,8 +1,8 @@
 //! Comparing sequences, and searching in them.
 
 use super::Sequence;
-use crate::values::HOST;
 use crate::values::text::search;
+use crate::values::{HOST, plain_order};
 use crate::{Result, Rt, Slot, Str, Value};
 
 #[inline(never)]
@@ -23,12 +23,17 @@ pub(super) fn compare<'r>(
         (Sequence::List(_), Some(right @ Sequence::List(_)))
         | (Sequence::Tuple(_), Some(right @ Sequence::Tuple(_))) => {
             let same = |(a, b): &(&Value<'r>, &Value<'r>)| a.equals_plainly(b) == Some(true);
-            let shared = || left.with_values(|a| right.with_values(|b| a.iter().zip(b).take_while(same).count()));
+            let shared =
+                || left.with_values(|a| right.with_values(|b| a.iter().zip(b).take_while(same).count()));
             let mut index = if HOST { shared() } else { 0 };
             while let (Some(a), Some(b)) = (&left.get(index), &right.get(index)) {
                 rt.tick()?;
                 if !rt.equal(a, b)? && index < left.size().min(right.size()) {
-                    return if equality { Ok(Value::bool(slot == Slot::Ne)) } else { rt.compare(slot, a, b) };
+                    return if equality {
+                        Ok(Value::bool(slot == Slot::Ne))
+                    } else {
+                        compare_items(rt, slot, a, b)
+                    };
                 }
                 index += 1;
             }
@@ -44,6 +49,11 @@ pub(super) fn compare<'r>(
     Ok(Value::bool(slot.accepts(order)))
 }
 
+#[inline(always)]
+fn compare_items<'r>(rt: Rt<'r>, slot: Slot, a: &Value<'r>, b: &Value<'r>) -> Result<Value<'r>> {
+    plain_order(a, b).map_or_else(|| rt.compare(slot, a, b), |order| Ok(Value::bool(slot.accepts(order))))
+}
+
 /// The first position in `start..stop` whose item is equal to `item`.
 fn find<'r>(
     rt: Rt<'r>,
@@ -52,7 +62,8 @@ fn find<'r>(
     (start, stop): (usize, usize),
 ) -> Result<Option<usize>> {
     let differs = |candidate: &&Value<'r>| candidate.equals_plainly(item) == Some(false);
-    let unequal = || sequence.with_values(|items| items.iter().take(stop).skip(start).take_while(differs).count());
+    let unequal =
+        || sequence.with_values(|items| items.iter().take(stop).skip(start).take_while(differs).count());
     for position in start + if HOST { unequal() } else { 0 }..stop {
         let Some(candidate) = sequence.get(position) else { break };
         if rt.equal(&candidate, item)? {
@@ -63,7 +74,7 @@ fn find<'r>(
 }
 
 #[inline(never)]
-pub(super) fn contains<'r>(
+pub(in crate::values) fn contains<'r>(
     rt: Rt<'r>,
     this: &Value<'r>,
     sequence: &Sequence<'_, 'r>,

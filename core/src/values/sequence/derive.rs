@@ -34,10 +34,16 @@ impl<'r> Sequence<'_, 'r> {
     /// Appends the selected items to `out`, which has room for them. Making that room may have run a
     /// finalizer, so some of them may be gone.
     #[cfg_attr(target_pointer_width = "64", inline)]
-    pub(in crate::values) fn copy_items(&self, rt: Rt<'r>, span: Span, out: &mut Vec<'r, Value<'r>>) -> Result<()> {
+    pub(in crate::values) fn copy_items(
+        &self,
+        rt: Rt<'r>,
+        span: Span,
+        out: &mut Vec<'r, Value<'r>>,
+    ) -> Result<()> {
         if HOST && span.step == 1 {
             let stretch = span.start..span.start + span.len;
-            return self.with_values(|items| out.extend_from_slice(rt, items.get(stretch).unwrap_or_default()));
+            return self
+                .with_values(|items| out.extend_from_slice(rt, items.get(stretch).unwrap_or_default()));
         }
         for index in 0..span.len {
             if let Some(item) = self.get(span.at(index)) {
@@ -77,6 +83,9 @@ pub(super) fn select<'r>(
             of_values(rt, sequence, items)
         }
         Sequence::Str(string) if !string.is_ascii() => text::select(rt, string, span),
+        Sequence::Str(string) if HOST && span.step == 1 => {
+            text::substring(rt, string.as_bytes().get(span.start..span.start + span.len).unwrap_or_default())
+        }
         _ => of_bytes(rt, sequence, span.len, &mut |out| match sequence.bytes() {
             _ if span.step == 1 => sequence.read(span.start, out),
             bytes @ [_, ..] if HOST => {
@@ -108,6 +117,10 @@ pub(super) fn concatenate<'r>(
     left: &Sequence<'_, 'r>,
     other: &Value<'r>,
 ) -> Result<Value<'r>> {
+    #[cfg(target_pointer_width = "64")]
+    if let (Sequence::Str(left), Some(right)) = (left, other.as_str()) {
+        return left.plus(rt, right);
+    }
     let lent;
     let right = match Sequence::of(other) {
         Some(right) if core::mem::discriminant(left) == core::mem::discriminant(&right) => right,

@@ -1,7 +1,7 @@
 //! The iterators of sequences.
 
 use super::Sequence;
-use crate::values::{HOST, RangeIterator, text};
+use crate::values::text;
 use crate::{Field, Native, Result, Rt, StaticType, Value, class};
 use core::cell::Cell;
 
@@ -88,18 +88,4 @@ pub(super) fn forwards<'r>(rt: Rt<'r>, this: &Value<'r>, sequence: &Sequence<'_,
         _ => (sequence, &LIST_ITERATOR).1,
     };
     SequenceIterator::start(rt, class, this, 0, 1)
-}
-
-/// [`Rt::next`], with no method call for the iterators of sequences and ranges on a host.
-#[inline]
-pub fn next_item<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Result<Option<Value<'r>>> {
-    if HOST && let Some(iterator) = iterator.downcast::<SequenceIterator>() {
-        rt.tick()?;
-        return iterator.step(rt);
-    }
-    if HOST && let Some(iterator) = iterator.downcast::<RangeIterator>() {
-        rt.tick()?;
-        return Ok(iterator.step().map(Value::int));
-    }
-    rt.next(iterator)
 }

@@ -5,10 +5,11 @@ mod derive;
 mod iterator;
 mod repr;
 
+pub(super) use self::compare::contains;
 #[cfg(feature = "full")]
 pub(super) use self::compare::{count, index};
 pub(super) use self::derive::repeated_len;
-pub use self::iterator::{SequenceIterator, next_item};
+pub use self::iterator::SequenceIterator;
 pub(super) use self::repr::guard_repr;
 
 #[cfg(feature = "full")]
@@ -59,7 +60,7 @@ impl<'a, 'r> Sequence<'a, 'r> {
     }
 
     #[cfg_attr(target_pointer_width = "64", inline(always))]
-    fn len(&self, rt: Rt<'r>) -> Result<usize> {
+    pub fn len(&self, rt: Rt<'r>) -> Result<usize> {
         if let Sequence::Str(string) = self { text::length(rt, string) } else { Ok(self.size()) }
     }
 
@@ -122,7 +123,7 @@ pub(super) fn combine<'r>(rt: Rt<'r>, this: &Value<'r>, other: &Value<'r>, slot:
         Slot::GetItem => subscript(rt, this, sequence, other),
         Slot::Add => derive::concatenate(rt, this, sequence, other),
         Slot::Mul | Slot::RMul => derive::repeat(rt, this, sequence, other),
-        Slot::Contains => compare::contains(rt, this, sequence, other).map(Value::bool),
+        Slot::Contains => contains(rt, this, sequence, other).map(Value::bool),
         _ => compare::compare(rt, this, sequence, other, slot),
     }
 }
@@ -139,7 +140,7 @@ pub(super) fn out_of_range<'r>(rt: Rt<'r>, this: &Value<'r>) -> Raised {
 }
 
 #[inline]
-fn subscript<'r>(
+pub(super) fn subscript<'r>(
     rt: Rt<'r>,
     this: &Value<'r>,
     sequence: &Sequence<'_, 'r>,
@@ -149,7 +150,8 @@ fn subscript<'r>(
         let span = slice.bounds(rt)?.fit(sequence.len(rt)?);
         return derive::select(rt, this, sequence, span);
     }
-    let position = position(index_of(rt, key)?, sequence.len(rt)?);
+    let index = index_of(rt, key)?;
+    let position = if index < 0 { position(index, sequence.len(rt)?) } else { index as usize };
     let item = match sequence {
         Sequence::Str(string) => text::character_at(rt, string, &mut text::offset(rt, string, position)?)?,
         _ => sequence.get(position),

@@ -8,7 +8,7 @@ use crate::values::{HOST, Span};
 use crate::{CellVec, Native, Obj, Result, Rt, Str, Value, Vec};
 
 /// The characters from one milestone to the next.
-const STRIDE: usize = 16;
+const STRIDE: usize = 8;
 /// The bytes up to which a string is always walked.
 const SHORT: usize = 64;
 /// How many strings have milestones.
@@ -29,19 +29,35 @@ struct Recent<'r>(CellVec<'r, Value<'r>>);
 #[crate::class(MILESTONES, name = "milestones")]
 impl Milestones<'_> {}
 
-#[inline(never)]
-fn milestones<'r>(rt: Rt<'r>, text: &Str<'r>) -> Result<Option<Obj<'r, Milestones<'r>>>> {
-    // Remembering an instance of a subclass would delay its finalizer.
-    if text.len() <= SHORT || text.to_value(rt).class().is_heap() {
+/// Reads the milestones of a string that is worth having them for.
+#[inline(always)]
+fn consult<'r, R>(
+    rt: Rt<'r>,
+    text: &Str<'r>,
+    read: impl Fn(&Obj<'r, Milestones<'r>>) -> R,
+) -> Result<Option<R>> {
+    if !HOST || text.len() <= SHORT {
         return Ok(None);
     }
     let recent = &rt.state::<Recent>()?.0;
-    let entry = |index| recent.get(index)?.into_obj::<Milestones>().ok();
-    if let Some(known) =
-        (0..recent.len()).rev().filter_map(entry).find(|known| core::ptr::eq(&*known.text, text))
-    {
-        return Ok(Some(known));
+    let found = recent.with(|entries| {
+        let mut known = entries.iter().rev().filter_map(Value::downcast::<Milestones>);
+        known.find(|known| core::ptr::eq(&*known.text, text)).map(&read)
+    });
+    if found.is_some() { Ok(found) } else { Ok(survey(rt, recent, text)?.as_ref().map(read)) }
+}
+
+#[cold]
+fn survey<'r>(
+    rt: Rt<'r>,
+    recent: &CellVec<'r, Value<'r>>,
+    text: &Str<'r>,
+) -> Result<Option<Obj<'r, Milestones<'r>>>> {
+    // Remembering an instance of a subclass would delay its finalizer.
+    if text.to_value(rt).class().is_heap() {
+        return Ok(None);
     }
+    let entry = |index| recent.get(index)?.into_obj::<Milestones>().ok();
     for index in (0..recent.len()).rev() {
         let is_forgotten = entry(index).is_some_and(|known| known.text.as_value().is_unique());
         if is_forgotten || (index == 0 && recent.len() == REMEMBERED) {
@@ -66,13 +82,10 @@ fn milestones<'r>(rt: Rt<'r>, text: &Str<'r>) -> Result<Option<Obj<'r, Milestone
 /// The number of characters.
 #[inline]
 pub(in crate::values) fn length<'r>(rt: Rt<'r>, text: &Str<'r>) -> Result<usize> {
-    if HOST
-        && !text.is_ascii()
-        && let Some(known) = milestones(rt, text)?
-    {
-        return Ok(known.count);
+    if text.is_ascii() {
+        return Ok(text.len());
     }
-    Ok(text.char_count())
+    Ok(consult(rt, text, |known| known.count)?.unwrap_or_else(|| text.char_count()))
 }
 
 /// Where the character at `index` starts, or the end if there is none.
@@ -81,28 +94,29 @@ pub(in crate::values) fn offset<'r>(rt: Rt<'r>, text: &Str<'r>, index: usize) ->
     if text.is_ascii() { Ok(index.min(text.len())) } else { walk(rt, text, index) }
 }
 
-fn walk<'r>(rt: Rt<'r>, text: &Str<'r>, mut index: usize) -> Result<usize> {
-    let mut start = 0;
-    if HOST
-        && index >= STRIDE
-        && let Some(known) = milestones(rt, text)?
-    {
-        (start, index) =
-            (known.items().get(index / STRIDE).map_or(text.len(), |&offset| offset), index % STRIDE);
+fn walk<'r>(rt: Rt<'r>, text: &Str<'r>, index: usize) -> Result<usize> {
+    let bytes = text.as_bytes();
+    let nearest =
+        consult(rt, text, |known| known.items().get(index / STRIDE).map_or(bytes.len(), |&offset| offset))?;
+    let (mut offset, mut ahead) = nearest.map_or((0, index), |offset| (offset, index % STRIDE));
+    while ahead != 0 && offset < bytes.len() {
+        offset += 1;
+        ahead -= usize::from(bytes.get(offset).is_none_or(|&byte| is_first(byte)));
     }
-    let mut rest = Characters(text.as_bytes().get(start..).unwrap_or_default());
-    while index != 0 && rest.next().is_some() {
-        index -= 1;
-    }
-    Ok(text.len() - rest.0.len())
+    Ok(offset)
 }
 
 /// The character at the byte `offset`, which then moves past it.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 pub(in crate::values) fn character_at<'r>(
     rt: Rt<'r>,
     text: &Str<'r>,
     offset: &mut usize,
 ) -> Result<Option<Value<'r>>> {
+    if HOST && let Some(ascii @ [..0x80]) = text.as_bytes().get(*offset..=*offset) {
+        *offset += 1;
+        return super::substring(rt, ascii).map(Some);
+    }
     let Some(character) = Characters(text.as_bytes().get(*offset..).unwrap_or_default()).next() else {
         return Ok(None);
     };

@@ -37,7 +37,7 @@ pub(super) fn search(haystack: &[u8], needle: &[u8]) -> Option<usize> {
 
 /// Makes a `str`. On a host, one of a single ASCII character needs no heap.
 #[inline]
-fn substring<'r>(rt: Rt<'r>, bytes: &[u8]) -> Result<Value<'r>> {
+pub(super) fn substring<'r>(rt: Rt<'r>, bytes: &[u8]) -> Result<Value<'r>> {
     static SINGLE: [NameRecord<1>; 128] = {
         let (mut records, mut byte) = ([const { NameRecord::new("?") }; 128], 0);
         while let Ok(text) = str::from_utf8(&[byte]) {

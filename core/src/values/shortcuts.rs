@@ -1,0 +1,87 @@
+//! What [`Rt`]'s methods of like names do, with no method call for the built-in containers on a host.
+
+use super::dict::DictIterator;
+use super::sequence::{self, Sequence};
+use super::{HOST, RangeIterator, SequenceIterator};
+use crate::{Dict, Result, Rt, Tuple, Value};
+use core::cmp::Ordering;
+
+/// The value as a sequence whose methods no script can have replaced.
+#[inline(always)]
+fn plain<'a, 'r>(value: &'a Value<'r>) -> Option<Sequence<'a, 'r>> {
+    if HOST && !value.class().is_heap() { Sequence::of(value) } else { None }
+}
+
+/// [`Rt::len`].
+#[inline]
+pub fn len<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<usize> {
+    match value.downcast_exact::<Dict>() {
+        Some(dict) if HOST => Ok(dict.len()),
+        _ => plain(value).map_or_else(|| rt.len(value), |sequence| sequence.len(rt)),
+    }
+}
+
+/// [`Rt::getitem`].
+#[inline]
+pub fn getitem<'r>(rt: Rt<'r>, container: &Value<'r>, key: &Value<'r>) -> Result<Value<'r>> {
+    match &plain(container) {
+        Some(sequence) => sequence::subscript(rt, container, sequence, key),
+        None => rt.getitem(container, key),
+    }
+}
+
+/// [`Rt::contains`].
+#[inline]
+pub fn contains<'r>(rt: Rt<'r>, container: &Value<'r>, item: &Value<'r>) -> Result<bool> {
+    if HOST && let Some(dict) = container.downcast_exact::<Dict>() {
+        return dict.__contains__(rt, item);
+    }
+    match &plain(container) {
+        Some(sequence) => sequence::contains(rt, container, sequence, item),
+        None => rt.contains(container, item),
+    }
+}
+
+/// [`Rt::next`].
+#[inline]
+pub fn next_item<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Result<Option<Value<'r>>> {
+    if HOST && let Some(iterator) = iterator.downcast::<SequenceIterator>() {
+        rt.tick()?;
+        return iterator.step(rt);
+    }
+    if HOST && let Some(iterator) = iterator.downcast::<RangeIterator>() {
+        rt.tick()?;
+        return Ok(iterator.step().map(Value::int));
+    }
+    if HOST && let Some(iterator) = iterator.downcast::<DictIterator>() {
+        rt.tick()?;
+        return iterator.__next__(rt);
+    }
+    rt.next(iterator)
+}
+
+#[inline(always)]
+fn scalar_order<'r>(a: &Value<'r>, b: &Value<'r>) -> Option<Ordering> {
+    if let (Some(a), Some(b)) = (a.as_isize(), b.as_isize()) {
+        return Some(a.cmp(&b));
+    }
+    if let (Some(a), Some(b)) = (a.as_exact_float(), b.as_exact_float()) {
+        return a.partial_cmp(&b);
+    }
+    Some(a.as_exact_str()?.as_bytes().cmp(b.as_exact_str()?.as_bytes()))
+}
+
+/// The order of two integers, floats or strings, or of two tuples of them. `None` leaves it to [`Rt::compare`].
+#[inline]
+pub fn plain_order<'r>(a: &Value<'r>, b: &Value<'r>) -> Option<Ordering> {
+    if !HOST {
+        return None;
+    }
+    let (Some(a), Some(b)) = (a.downcast_exact::<Tuple>(), b.downcast_exact::<Tuple>()) else {
+        return scalar_order(a, b);
+    };
+    let mut orders = a.items().iter().zip(b.items()).map(|(a, b)| scalar_order(a, b));
+    orders
+        .find(|order| *order != Some(Ordering::Equal))
+        .unwrap_or(Some(a.items().len().cmp(&b.items().len())))
+}
