@@ -31,6 +31,10 @@ pub(crate) mod flag {
     /// On an attribute or item read: the result is only the object of the next access. At most the
     /// load of a global index lies between them.
     pub const CHAIN: u8 = 1;
+    /// On the load of a global: it is `isinstance` or `len`, and the next two instructions load the arguments,
+    /// which are not temporaries, and call it.
+    pub const IS_INSTANCE: u8 = 1;
+    pub const LENGTH: u8 = 2;
     /// On a dictionary update: the keys are keyword arguments, which must not repeat.
     pub const KEYWORDS: u8 = 1;
 }
@@ -159,8 +163,6 @@ pub(crate) enum Op {
     Echo,
 
     // Operations that change several registers.
-    /// Copies the running function's cells into the registers from `a`.
-    LoadClosure,
     /// Like [`Op::LoadMethod`] on the result of the [`Op::CallSuper`] whose registers start at `a`.
     LoadSuperMethod,
     /// Puts the `c` items of `b` into the registers from `a`.

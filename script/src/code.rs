@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use tintype_core::{AttrCache, Dict, Field, Native, Obj, Result, Rt, Str, Trace, Value, Vec, name, raise};
 
-use crate::bytecode::{Handler, Instruction, LineStart, Signature};
+use crate::bytecode::{Handler, Instruction, LineStart, Op, Signature};
 
 /// One access to an attribute.
 #[derive(Trace)]
@@ -31,7 +31,12 @@ pub(crate) struct Global<'r> {
 
 impl<'r> Global<'r> {
     pub fn new(name: Obj<'r, Str<'r>>) -> Self {
-        Self { generation: Cell::new(0), position: Cell::new(usize::MAX), builtin: Field::empty(), name }
+        Self {
+            generation: Cell::new(usize::MAX),
+            position: Cell::new(usize::MAX),
+            builtin: Field::empty(),
+            name,
+        }
     }
 
     #[inline(always)]
@@ -44,6 +49,12 @@ impl<'r> Global<'r> {
         } else {
             globals.value_at(self.position.get())
         }
+    }
+
+    /// Whether the name is known to mean the built-in.
+    #[inline(always)]
+    pub fn is_builtin(&self, globals: &Dict<'r>) -> bool {
+        self.generation.get() == globals.generation() && self.position.get() == usize::MAX
     }
 
     fn locate(&self, globals: &Dict<'r>) {
@@ -80,6 +91,7 @@ pub(crate) fn not_defined<'r>(rt: Rt<'r>, name: &Value<'r>) -> tintype_core::Rai
 
 #[derive(Native)]
 pub(crate) struct Code<'r> {
+    pub rt: Rt<'r>,
     pub instructions: Vec<'r, Instruction>,
     /// The names of the parameters come first.
     pub constants: Vec<'r, Value<'r>>,
@@ -100,11 +112,18 @@ pub(crate) struct Code<'r> {
     pub locals: u16,
     /// How many registers a frame has. The last one is kept free for calling a property's getter.
     pub registers: u16,
+    /// Whether its last variables are cells of an outer function.
+    pub has_closure: bool,
+    /// Whether it may look at a variable before assigning it, so that a call has to prepare them all.
+    pub reads_unbound: bool,
+    /// If it is a leaf (see [`vm::call`](crate::vm)), the number of its parameters; otherwise `usize::MAX`.
+    pub leaf_arity: usize,
 }
 
 impl<'r> Code<'r> {
-    pub fn new(module: &Obj<'r, Dict<'r>>, file: &Value<'r>) -> Self {
+    pub fn new(rt: Rt<'r>, module: &Obj<'r, Dict<'r>>, file: &Value<'r>) -> Self {
         Self {
+            rt,
             instructions: Vec::new(),
             constants: Vec::new(),
             sites: Vec::new(),
@@ -119,16 +138,33 @@ impl<'r> Code<'r> {
             signature: Signature::default(),
             locals: 0,
             registers: 0,
+            has_closure: false,
+            reads_unbound: false,
+            leaf_arity: usize::MAX,
         }
     }
 
     pub fn finish(mut self, rt: Rt<'r>) -> Result<Value<'r>> {
         self.registers += u16::from(!self.sites.is_empty());
+        let mut is_leaf = self.handlers.is_empty() && !self.has_closure;
+        self.reads_unbound = self.has_closure;
+        for instruction in self.instructions.iter() {
+            is_leaf &= !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallSpread);
+            self.reads_unbound |= matches!(instruction.op, Op::Check | Op::MakeCell | Op::SetLocal);
+        }
+        if is_leaf {
+            self.leaf_arity = self.signature.exactly;
+        }
         self.instructions.shrink_to_fit(rt);
         self.constants.shrink_to_fit(rt);
         self.sites.shrink_to_fit(rt);
         self.globals.shrink_to_fit(rt);
         Ok(rt.new_opaque(self)?.into())
+    }
+
+    #[inline(always)]
+    pub fn is_leaf(&self) -> bool {
+        self.leaf_arity != usize::MAX
     }
 
     /// The line of the instruction before `next`.

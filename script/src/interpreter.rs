@@ -75,7 +75,8 @@ impl<'r> Interpreter<'r> {
 
     /// Compiles a source into a function without parameters, which no longer needs the text.
     pub fn compile(&self, source: &[u8], file: &str, mode: Mode) -> Result<Value<'r>> {
-        let code = compile(self.rt, source, mode, Code::new(&self.globals, &self.rt.new_str(file)?))?;
+        let code =
+            compile(self.rt, source, mode, Code::new(self.rt, &self.globals, &self.rt.new_str(file)?))?;
         Function::make(self.rt, &code, &[])
     }
 

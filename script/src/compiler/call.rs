@@ -27,6 +27,9 @@ impl Compiler<'_, '_> {
             return value;
         }
         let op = match written {
+            b"isinstance" | b"len" if value.op == Op::LoadGlobal => {
+                return self.call_builtin(value, written.len() == 3);
+            }
             b"super" if self.scope.in_function && self.scope.kind != Kind::Class => Op::CallSuper,
             b"vars" | b"dir" if cfg!(feature = "full") => Op::CallOnScope,
             _ => return value,
@@ -42,6 +45,20 @@ impl Compiler<'_, '_> {
             self.push_namespace()
         }
         self.build(op, home)
+    }
+
+    /// A call of `len` or `isinstance`. If its arguments are variables or constants, the VM can take a short cut.
+    fn call_builtin(&mut self, callee: Expression, is_len: bool) -> Expression {
+        let start = self.label();
+        let call = self.call(callee, self.line);
+        let (wanted, shortcut) =
+            if is_len { (Op::Move, flag::LENGTH) } else { (Op::MovePair, flag::IS_INSTANCE) };
+        if let Some([load, arguments]) = self.unit.code.instructions.get_mut(start..)
+            && (arguments.op, arguments.flags, call.op, call.flags) == (wanted, 0, Op::Call, 0)
+        {
+            load.flags = shortcut;
+        }
+        call
     }
 
     /// Puts what is called after a spare register, and returns that one.

@@ -82,7 +82,7 @@ impl<'r> Compiler<'_, 'r> {
         self.seek(&parameters);
 
         let name = self.intern_path(path);
-        let mut code = Code::new(&self.unit.code.module, &self.unit.code.file);
+        let mut code = Code::new(self.rt, &self.unit.code.module, &self.unit.code.file);
         (code.name, code.signature) = (self.names.string(name), signature);
         let outer_unit = core::mem::replace(&mut self.unit, Unit::new(code));
         self.extend_path(b".<locals>.", false);

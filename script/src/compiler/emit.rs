@@ -128,6 +128,15 @@ impl<'r> Compiler<'_, 'r> {
         if expression.op == Op::Move { expression } else { Self::temporary(self.push(expression)) }
     }
 
+    /// Like [`Compiler::operand`], but not a constant.
+    pub(super) fn in_register(&mut self, expression: Expression) -> Expression {
+        if expression.op == Op::Move && expression.b < CONSTANT {
+            expression
+        } else {
+            Self::temporary(self.push(expression))
+        }
+    }
+
     pub(super) fn unary(&mut self, op: Op, b: Expression) -> Expression {
         Instruction { op, c: NOTHING, ..self.operand(b) }
     }

@@ -248,7 +248,7 @@ impl Compiler<'_, '_> {
     #[inline(never)]
     fn attribute(&mut self, object: Expression) -> Expression {
         let of_super = cfg!(feature = "full") && object.op == Op::CallSuper;
-        let object = if of_super { object } else { self.operand(object) };
+        let mut object = if of_super { object } else { self.in_register(object) };
         self.advance();
         let (name, line) = (self.identifier(), self.line);
         let site = self.site(name);
@@ -256,7 +256,7 @@ impl Compiler<'_, '_> {
             let op = if of_super { Op::LoadSuperMethod } else { Op::LoadMethod };
             return self.call_method(Instruction { op, c: site, ..object }, line);
         }
-        let object = self.operand(object);
+        object = self.operand(object);
         let access = Instruction { op: Op::GetAttr, c: site, ..object };
         self.mark_chain(object);
         access
@@ -275,7 +275,7 @@ impl Compiler<'_, '_> {
 
     #[inline(never)]
     fn subscript(&mut self, object: Expression) -> Expression {
-        let (object, line) = (self.operand(object), self.lexer.line);
+        let (object, line) = (self.in_register(object), self.lexer.line);
         self.advance();
         let key = self.comma_separated(Self::slice, true);
         let access = self.binary(Op::GetItem, object, key);

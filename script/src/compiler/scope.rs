@@ -189,6 +189,7 @@ impl<'r> Compiler<'_, 'r> {
     }
 
     /// Gives a register to each variable that the function just entered shares with an outer one.
+    /// They come last among its variables, and a call fills them.
     pub(super) fn load_closure(&mut self) {
         let base = self.unit.top;
         self.each_symbol(self.scope.first, |compiler, index, symbol| {
@@ -197,9 +198,7 @@ impl<'r> Compiler<'_, 'r> {
             }
         });
         self.unit.code.locals = self.unit.top;
-        if base < self.unit.top {
-            self.emit_op(Op::LoadClosure, base, NOTHING, NOTHING);
-        }
+        self.unit.code.has_closure = base < self.unit.top;
     }
 
     /// The outer function's register for a variable that a function does not own.

@@ -1,33 +1,90 @@
 //! Attributes and items.
 
-use tintype_core::{List, Result, Rt, Tuple, Value};
+use tintype_core::ctypes::CData;
+use tintype_core::{Dict, Exc, List, Raised, Result, Rt, Tuple, Value};
 
-use super::registers::{finish, own, read, write};
+use super::call::{Call, code_of, is_leaf_for, run_leaf};
+use super::registers::{finish, own, read, take, write};
+use super::{HOST, path};
 use crate::bytecode::{Instruction, flag};
-use crate::code::{Code, Site};
-use crate::function::Function;
+use crate::code::Code;
 
-/// Reads an attribute and gives `UNSET`, or gives the script function that computes it, with the receiver in the
-/// last register.
+#[inline(always)]
+pub(super) fn is_walkable(object: &Value<'_>) -> bool {
+    object.downcast::<CData>().is_some()
+}
+
+/// Runs the path that starts at the instruction with `left` more after it.
+#[inline(always)]
+pub(super) fn walk<'r>(registers: &mut [Value<'r>], code: &Code<'r>, left: usize) -> Result<usize> {
+    let start = code.instructions.len().wrapping_sub(left + 1);
+    code.instructions.get(start..).map_or(Ok(0), |path| path::walk(code.rt, registers, code, path))
+}
+
+/// Reads an attribute that is not simply stored. It gives `UNSET`, or a getter that needs a frame, as
+/// [`call`](super::call::call) does.
 #[inline(never)]
 pub(super) fn get_attribute<'r>(
-    rt: Rt<'r>,
     registers: &mut [Value<'r>],
     code: &Code<'r>,
-    access: &Instruction,
-    site: &Site<'r>,
+    this: &Instruction,
+    wanted: &mut Call,
 ) -> Result<Value<'r>> {
-    let object = read(registers, code, access.b);
+    let (rt, site) = (code.rt, code.sites.get(usize::from(this.c)).ok_or(Raised::already())?);
+    let first = usize::from(code.registers);
+    let (ours, free) = registers.split_at_mut_checked(first.wrapping_sub(1)).ok_or(Raised::already())?;
+    let object = ours.get(usize::from(this.b)).ok_or(Raised::already())?;
     if let Some(getter) = site.cache.property_getter(rt, object, &site.name)
-        && getter.downcast_exact::<Function>().is_some()
+        && let Some(inner) = code_of(&getter)
+        && let is_leaf = is_leaf_for(inner, free, 1)
+        && (is_leaf || !code.is_leaf())
     {
-        let receiver = own(registers, code, access.b, access.has(flag::TEMP_B));
-        write(registers, registers.len().wrapping_sub(1), receiver);
-        return Ok(getter);
+        write(free, 0u16, own(ours, code, this.b, this.has(flag::TEMP_B)));
+        if !is_leaf {
+            *wanted = Call { first: ours.len(), positional: 1, result: this.a, ..Call::default() };
+            return Ok(getter);
+        }
+        rt.check_stack()?;
+        write(ours, this.a, run_leaf(free, inner)?);
+        getter.discard();
+        return Ok(Value::UNSET);
     }
     let value = site.cache.get_slowly(rt, object, &site.name)?;
-    finish(registers, access, value);
+    finish(registers, this, value);
     Ok(Value::UNSET)
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn load_method<'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    this: &Instruction,
+) -> Result<()> {
+    let (rt, site) = (code.rt, code.sites.get(usize::from(this.c)).ok_or(Raised::already())?);
+    let object = registers.get_mut(usize::from(this.b)).ok_or(Raised::already())?;
+    let (method, receiver) = match site.cache.method(rt, object, &site.name) {
+        Some(method) if this.has(flag::TEMP_B) => (method, core::mem::replace(object, Value::UNSET)),
+        Some(method) => (method, object.duplicate()),
+        // If the object is a temporary, it is in the register that this empties.
+        None => (Value::UNSET, site.cache.get_slowly(rt, object, &site.name)?),
+    };
+    write(registers, usize::from(this.a) + 1, receiver);
+    write(registers, this.a, method);
+    Ok(())
+}
+
+/// Releases the object and the value of an attribute's assignment, if they are temporaries.
+#[inline(always)]
+pub(super) fn release_stored(registers: &mut [Value<'_>], this: &Instruction) {
+    if this.has(flag::TEMP_B) {
+        take(registers, this.b).discard();
+    }
+    if let Some(value) =
+        registers.get_mut(usize::from(this.a)).filter(|value| value.is_counted() && this.has(flag::TEMP_A))
+    {
+        value.assign(Value::UNSET);
+    }
 }
 
 #[inline(always)]
@@ -46,32 +103,34 @@ pub(super) fn item_of_sequence<'r>(sequence: &Value<'r>, index: &Value<'r>) -> O
     items.get(position(index, items.len())).map(Value::duplicate)
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn set_item<'r>(
     rt: Rt<'r>,
     container: &Value<'r>,
     key: &Value<'r>,
     value: &Value<'r>,
 ) -> Result<()> {
-    if super::HOST {
+    if HOST {
         if let (Some(list), Some(index)) = (container.downcast_exact::<List>(), key.as_isize())
             && list.items.replace(position(index, list.items.len()), value.duplicate()).is_ok()
         {
             return Ok(());
-        } else if let Some(dict) = container.downcast_exact::<tintype_core::Dict>() {
+        } else if let Some(dict) = container.downcast_exact::<Dict>() {
             return dict.insert(rt, key, value);
         }
     }
     rt.setitem(container, key, value)
 }
 
-pub(super) fn get_item<'r>(rt: Rt<'r>, container: &Value<'r>, key: &Value<'r>) -> Result<Value<'r>> {
-    if super::HOST
-        && let Some(dict) = container.downcast_exact::<tintype_core::Dict>()
-    {
-        return dict.get(rt, key)?.ok_or_else(|| rt.raise_with(tintype_core::Exc::KeyError.class(), key));
-    }
-    tintype_core::values::getitem(rt, container, key)
+#[inline(never)]
+pub(super) fn get_item<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> Result<()> {
+    let (rt, container, key) = (code.rt, read(registers, code, this.b), read(registers, code, this.c));
+    let item = match container.downcast_exact::<Dict>() {
+        Some(dict) if HOST => dict.get(rt, key)?.ok_or_else(|| rt.raise_with(Exc::KeyError.class(), key))?,
+        _ => tintype_core::values::getitem(rt, container, key)?,
+    };
+    finish(registers, this, item);
+    Ok(())
 }
 
 /// Moves `items` into a tuple.

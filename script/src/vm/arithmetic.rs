@@ -132,12 +132,8 @@ pub(super) fn small_test(flags: u8, left: &Value<'_>, right: &Value<'_>) -> Opti
 
 /// Whether the relation of an [`Op::Test`](crate::bytecode::Op::Test) holds. It releases the operands.
 #[inline(never)]
-pub(super) fn test<'r>(
-    rt: Rt<'r>,
-    registers: &mut [Value<'r>],
-    code: &Code<'r>,
-    test: &Instruction,
-) -> Result<bool> {
+pub(super) fn test<'r>(registers: &mut [Value<'r>], code: &Code<'r>, test: &Instruction) -> Result<bool> {
+    let rt = code.rt;
     let outcome = compare(rt, test.flags, read(registers, code, test.b), read(registers, code, test.c))?;
     release(registers, test);
     outcome.as_bool().map_or_else(|| rt.truth(&outcome), Ok)

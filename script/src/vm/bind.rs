@@ -1,47 +1,72 @@
 //! Matches a call's arguments to a function's parameters.
 
-use tintype_core::{Args, Result, Rt, Value, raise};
+use tintype_core::{Args, Obj, Result, Rt, Value, raise};
 
+use super::call::Call;
 use super::registers::{clear, span};
 use super::{Frame, MAX_DEPTH, Machine};
 use crate::function::Function;
 
 impl<'r> Machine<'r> {
-    /// Pushes a frame whose arguments are in its first registers. On failure they are released.
-    #[inline(never)]
-    pub(super) fn enter_slowly(
+    /// Pushes a frame for a call from the one whose registers start at `caller`. On failure, the arguments are released.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn enter(
         &mut self,
-        frame: Frame<'r>,
+        function: Obj<'r, Function<'r>>,
+        caller: usize,
+        call: &Call,
+    ) -> Result<()> {
+        let (code, base) = (&*function.code, caller + call.first);
+        let mut ready = self.make_room(base + usize::from(code.registers));
+        if ready.is_ok()
+            && (code.signature.exactly != call.positional || call.keywords != 0 || code.reads_unbound)
+        {
+            ready = self.arrange(&function, base, call.positional, call.keywords);
+        }
+        if ready.is_err() {
+            clear(span(&mut self.stack.registers, base, call.positional + 2 * call.keywords));
+            return ready;
+        }
+        self.shared.depth.set(self.shared.depth.get() + 1);
+        self.stack.frames.push(
+            self.rt,
+            Frame { function, next: 0, base, result: call.result, initializes: call.initializes },
+        )
+    }
+
+    /// Turns the arguments in the registers from `base` on into the function's variables.
+    #[inline(never)]
+    fn arrange(
+        &mut self,
+        function: &Function<'r>,
+        base: usize,
         positional: usize,
         keywords: usize,
     ) -> Result<()> {
-        let (rt, code, base) = (self.rt, &*frame.function.code, frame.base);
+        let (rt, code) = (self.rt, &*function.code);
         let given = positional + 2 * keywords;
         let placed = positional.min(code.signature.positional.into());
         // The arguments that are not yet in their places move past all the variables.
         let aside = given.max(code.locals.into());
-        let length = (aside + given - placed).max(code.registers.into());
-        let mut result = self.make_room(base + length);
-        if result.is_ok() {
-            let registers = span(&mut self.stack.registers, base, aside + given - placed);
-            let (locals, rest) = registers.split_at_mut_checked(aside).unwrap_or_default();
-            for (from, to) in locals.iter_mut().skip(placed).zip(rest.iter_mut()) {
-                core::mem::swap(from, to);
-            }
-            clear(locals.get_mut(placed..).unwrap_or_default());
-            if code.signature.exactly != positional || keywords != 0 {
-                result = Args::new(rt, rest, keywords)
-                    .and_then(|rest| bind(rt, &frame.function, locals, placed, rest));
-                clear(rest);
-            }
+        self.reserve(base + aside + given - placed)?;
+        let registers = span(&mut self.stack.registers, base, aside + given - placed);
+        let (locals, rest) = registers.split_at_mut_checked(aside).unwrap_or_default();
+        let unfilled = locals.get_mut(placed..).unwrap_or_default();
+        unfilled.iter_mut().zip(rest.iter_mut()).for_each(|(from, to)| core::mem::swap(from, to));
+        clear(unfilled);
+        let variables = locals.get_mut(..code.locals.into()).unwrap_or_default();
+        variables
+            .iter_mut()
+            .rev()
+            .zip(function.cells().iter().rev())
+            .for_each(|(register, cell)| register.assign(cell.duplicate()));
+        if code.signature.exactly == positional && keywords == 0 {
+            return Ok(());
         }
-        if result.is_err() {
-            let end = (base + length).min(self.stack.registers.len());
-            clear(self.stack.registers.get_mut(base..end).unwrap_or_default());
-            return result;
-        }
-        self.shared.depth.set(self.shared.depth.get() + 1);
-        self.stack.frames.push(rt, frame)
+        let result = Args::new(rt, rest, keywords).and_then(|rest| bind(rt, function, locals, placed, rest));
+        clear(if result.is_ok() { rest } else { registers });
+        result
     }
 
     #[inline(always)]

@@ -1,25 +1,31 @@
-//! Calls of anything but a script function, and calls with `*` and `**`.
+//! Calls.
+//!
+//! A *leaf* is a function that has no call, `try` or closure of its own. It cannot recurse through the VM, so it
+//! runs at once on the native stack, with no frame to push and none to come back to.
 
-use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Value, raise};
+use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Value, raise};
 
-use super::Machine;
-use super::registers::{let_go, span, take, write};
-use crate::bytecode::{Instruction, Op};
+use super::dispatch::{Progress, run};
+use super::registers::{clear, let_go, span, take, write};
+use super::{Machine, exception};
+use crate::bytecode::{Instruction, Op, flag};
+use crate::code::Code;
 use crate::function::Function;
 
-/// The arguments of a call, in the caller's registers. What is called is in the register before them.
-#[derive(Clone, Copy)]
+/// The arguments of a call, in the caller's registers.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Call {
     pub first: usize,
     pub positional: usize,
     pub keywords: usize,
     pub result: u16,
+    /// Whether it calls an `__init__`, and the result is the instance in the register before the arguments.
     pub initializes: bool,
 }
 
 impl Call {
     #[inline(always)]
-    pub fn new(registers: &[Value<'_>], call: &Instruction) -> Self {
+    fn new(registers: &[Value<'_>], call: &Instruction) -> Self {
         let spare = usize::from(call.b);
         let receivers =
             usize::from(call.op != Op::Call && registers.get(spare).is_some_and(|method| !method.is_unset()));
@@ -31,63 +37,137 @@ impl Call {
             initializes: false,
         }
     }
+}
 
-    /// A call of a property's getter, whose receiver is in the last register.
-    #[inline(always)]
-    pub fn getter(registers: &[Value<'_>], access: &Instruction) -> Self {
-        Self {
-            first: registers.len().wrapping_sub(1),
-            positional: 1,
-            keywords: 0,
-            result: access.a,
-            initializes: false,
-        }
+#[inline(always)]
+pub(super) fn code_of<'a, 'r>(function: &'a Value<'r>) -> Option<&'a Code<'r>> {
+    function.downcast_exact::<Function>().map(|function| &*function.code)
+}
+
+/// Whether `code` is a leaf that takes the `count` arguments at the start of `registers`, and has room there.
+#[inline(always)]
+pub(super) fn is_leaf_for(code: &Code<'_>, registers: &[Value<'_>], count: usize) -> bool {
+    code.leaf_arity == count && usize::from(code.registers) <= registers.len()
+}
+
+#[inline(always)]
+pub(super) fn run_leaf<'r>(registers: &mut [Value<'r>], code: &Code<'r>) -> Result<Value<'r>> {
+    if code.reads_unbound {
+        clear(registers.get_mut(code.leaf_arity..code.locals.into()).unwrap_or_default());
     }
+    let progress = &mut Progress::default();
+    run(registers, code, progress).map_err(|_| exception::abandon_leaf(registers, code, progress.next))
 }
 
-fn is_script(value: &Value<'_>) -> bool {
-    value.downcast_exact::<Function>().is_some()
-}
-
-/// Makes the call and gives `UNSET`, or gives the script function that it comes down to and adjusts `call` for it.
+/// Makes a call and gives `UNSET`, or gives a script function that needs a frame, and describes the call in `wanted`.
 #[inline(never)]
-pub(super) fn call_other<'r>(
-    rt: Rt<'r>,
+pub(super) fn call<'r>(
     registers: &mut [Value<'r>],
-    spare: u16,
-    call: &mut Call,
+    code: &Code<'r>,
+    this: &Instruction,
+    wanted: &mut Call,
 ) -> Result<Value<'r>> {
-    let end = call.first + call.positional + 2 * call.keywords;
-    let used = registers.get_mut(usize::from(spare)..end).unwrap_or_default();
+    let call = Call::new(registers, this);
+    if let Some(([.., callee], arguments)) = registers.split_at_mut_checked(call.first)
+        && let Some(inner) = code_of(callee)
+    {
+        if call.keywords != 0 || !is_leaf_for(inner, arguments, call.positional) {
+            *wanted = call;
+            return Ok(core::mem::replace(callee, Value::UNSET));
+        }
+        let result = run_leaf(arguments, inner)?;
+        callee.assign(Value::UNSET);
+        write(registers, this.a, result);
+        return Ok(Value::UNSET);
+    }
+    *wanted = call;
+    call_other(code.rt, registers, this.b, wanted)
+}
+
+/// Like [`call`], for anything but a script function.
+#[inline(never)]
+fn call_other<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], spare: u16, call: &mut Call) -> Result<Value<'r>> {
+    let count = call.positional + 2 * call.keywords;
+    let Some(used) = registers.get_mut(usize::from(spare)..call.first + count) else {
+        return Ok(Value::UNSET);
+    };
+    let is_method = used.len() == count + 1;
     let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
-    let is_method = call.first == usize::from(spare) + 1;
     if !is_method && callee.is_counted() {
-        let (function, receiver) = if let Some(class) = callee.as_type()
-            && let Some(initializer) = class.plain_initializer(rt).filter(is_script)
+        if let Some(class) = callee.as_type()
+            && let Some(initializer) = class.plain_initializer(rt)
+            && code_of(&initializer).is_some()
         {
             let instance = class.new_instance(rt)?;
             method.assign(instance.duplicate());
+            callee.assign(instance);
             call.initializes = true;
-            (initializer, instance)
+            return call_with_receiver(registers, initializer, call);
         } else if let Some(bound) =
-            callee.downcast_exact::<BoundMethod>().filter(|bound| is_script(&bound.function))
+            callee.downcast_exact::<BoundMethod>().filter(|bound| code_of(&bound.function).is_some())
         {
-            (bound.function.clone(), bound.receiver.clone())
-        } else {
-            (Value::UNSET, Value::UNSET)
-        };
-        if !function.is_unset() {
+            let (function, receiver) = (bound.function.clone(), bound.receiver.clone());
             callee.assign(receiver);
-            (call.first, call.positional) = (call.first - 1, call.positional + 1);
-            return Ok(function);
+            return call_with_receiver(registers, function, call);
         }
     }
-    let result = Args::new(rt, arguments, call.keywords).and_then(|arguments| {
-        if is_method { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }
-    });
+    let arguments = Args::new(rt, arguments, call.keywords)?;
+    let result = if is_method { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }?;
     let_go(used);
-    write(registers, call.result, result?);
+    write(registers, call.result, result);
     Ok(Value::UNSET)
+}
+
+/// Like [`call`], once a receiver has taken the place of what was called.
+#[inline(never)]
+fn call_with_receiver<'r>(
+    registers: &mut [Value<'r>],
+    function: Value<'r>,
+    call: &mut Call,
+) -> Result<Value<'r>> {
+    (call.first, call.positional) = (call.first - 1, call.positional + 1);
+    let (Some(code), Some(arguments)) = (code_of(&function), registers.get_mut(call.first..)) else {
+        return Ok(function);
+    };
+    if call.keywords != 0 || !is_leaf_for(code, arguments, call.positional) {
+        return Ok(function);
+    }
+    let mut result = run_leaf(arguments, code)?;
+    if call.initializes {
+        initialized(code.rt, &mut result, take(registers, call.first.wrapping_sub(1)))?;
+    }
+    write(registers, call.result, result);
+    function.discard();
+    Ok(Value::UNSET)
+}
+
+/// Replaces the result of an `__init__` with its instance.
+#[inline(always)]
+pub(super) fn initialized<'r>(rt: Rt<'r>, result: &mut Value<'r>, instance: Value<'r>) -> Result<()> {
+    let returned = core::mem::replace(result, instance);
+    if returned.is_none() {
+        returned.discard();
+        Ok(())
+    } else {
+        Err(rt.wrong_result(Slot::Init, &returned))
+    }
+}
+
+/// `isinstance(first, second)` or `len(first)`, with no copies of the arguments.
+#[inline(never)]
+pub(super) fn builtin<'r>(
+    code: &Code<'r>,
+    which: u8,
+    first: &Value<'r>,
+    second: &Value<'r>,
+) -> Result<Value<'r>> {
+    if which == flag::IS_INSTANCE {
+        return code.rt.isinstance(first, second).map(Value::bool);
+    }
+    first
+        .downcast_exact::<List>()
+        .map_or_else(|| code.rt.len(first), |list| Ok(list.items.len()))
+        .map(Value::word)
 }
 
 impl<'r> Machine<'r> {
@@ -97,44 +177,43 @@ impl<'r> Machine<'r> {
         let (rt, spare) = (self.rt, base + usize::from(instruction.b));
         let list = take(&mut self.stack.registers, spare + 2);
         let dict = if instruction.c == 0 { Value::UNSET } else { take(&mut self.stack.registers, spare + 3) };
-        let items = list.downcast::<List>().map(|list| list.items.take()).unwrap_or_default();
-        let keywords = dict.downcast::<Dict>().map_or(0, |dict| dict.len());
-        self.reserve(spare + 2 + items.len() + 2 * keywords)?;
-        let places = span(&mut self.stack.registers, spare + 2, items.len() + 2 * keywords);
-        let (positional, pairs) = places.split_at_mut_checked(items.len()).unwrap_or_default();
+        let mut items = list.downcast::<List>().map(|list| list.items.take()).unwrap_or_default();
+        let positional = items.len();
         if let Some(dict) = dict.downcast::<Dict>() {
-            for (pair, entry) in pairs.as_chunks_mut().0.iter_mut().zip(dict.entries()) {
-                *pair = entry;
+            for entry in dict.entries() {
+                if entry[0].as_str().is_none() {
+                    return Err(raise!(rt, TypeError, "keywords must be strings"));
+                }
+                items.extend_from_slice(rt, &entry)?;
             }
-        }
-        if pairs.iter().step_by(2).any(|name| name.as_str().is_none()) {
-            let_go(pairs);
-            return Err(raise!(rt, TypeError, "keywords must be strings"));
         }
         let count = items.len();
-        positional.swap_with_slice(&mut { items });
-        drop((list, dict));
+        self.reserve(spare + 2 + count)?;
+        span(&mut self.stack.registers, spare + 2, count)
+            .iter_mut()
+            .zip(items.iter_mut())
+            .for_each(|(register, item)| core::mem::swap(register, item));
+        drop((items, list, dict));
 
+        // These registers may go on past those that an operand can name, so the result first goes to the spare one.
         let registers = self.stack.registers.get_mut(base..).unwrap_or_default();
-        let call = Call::new(registers, &Instruction { c: 0, ..*instruction });
-        // The slice is longer than the frame, so an unwanted result needs a place.
-        let result = if call.result == crate::bytecode::NOTHING { instruction.b } else { call.result };
-        let mut call = Call { positional: call.positional + count, keywords, result, ..call };
-        let function = match registers.get(call.first - 1).is_some_and(is_script) {
-            true => take(registers, call.first - 1),
-            false => call_other(rt, registers, instruction.b, &mut call)
-                .inspect_err(|_| let_go(span(registers, instruction.b, 2 + count + 2 * keywords)))?,
+        let mut call = Call::new(registers, &Instruction { a: instruction.b, c: 0, ..*instruction });
+        (call.positional, call.keywords) = (call.positional + positional, (count - positional) / 2);
+        let function = match registers.get(call.first - 1).and_then(code_of) {
+            Some(_) => Ok(take(registers, call.first - 1)),
+            None => call_other(rt, registers, instruction.b, &mut call),
         };
-        call.result = instruction.a;
-        match function.into_obj() {
-            Ok(function) => {
-                self.enter_slowly(super::Frame::new(function, base, call), call.positional, keywords)
-            }
-            Err(_) if result != instruction.a => {
-                take(registers, result);
+        match function.map(Value::into_obj) {
+            Ok(Ok(function)) => self.enter(function, base, &Call { result: instruction.a, ..call }),
+            Ok(Err(_)) => {
+                let result = take(registers, instruction.b);
+                write(super::window(registers, 0), instruction.a, result);
                 Ok(())
             }
-            Err(_) => Ok(()),
+            Err(raised) => {
+                clear(span(registers, instruction.b, 2 + count));
+                Err(raised)
+            }
         }
     }
 }

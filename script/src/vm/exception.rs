@@ -5,6 +5,7 @@ use tintype_core::{Args, Exc, Exception, Raised, Result, Rt, Str, Value, name, r
 use super::Machine;
 use super::registers::{clear, span, take, write};
 use crate::bytecode::{NOTHING, Op};
+use crate::code::Code;
 use crate::traceback;
 
 impl<'r> Machine<'r> {
@@ -13,8 +14,8 @@ impl<'r> Machine<'r> {
     pub(super) fn unwind(&mut self) -> Result<()> {
         let rt = self.rt;
         let exception = rt.take_exception();
-        while let Some(frame) = self.stack.frames.last() {
-            let (code, next) = (&*frame.function.code, frame.next.get());
+        while let Some(frame) = self.stack.frames.last_mut() {
+            let (code, next) = (&*frame.function.code, frame.next);
             let registers = span(&mut self.stack.registers, frame.base, code.registers);
             // An exception that is raised again has been here before.
             let again = code.instructions.get(next.wrapping_sub(1)).is_some_and(|last| {
@@ -39,17 +40,32 @@ impl<'r> Machine<'r> {
                 }
                 write(registers, state, exception.clone());
                 write(registers, handler.register, rt.handled().replace(Some(exception)).unwrap_or_default());
-                frame.next.set(handler.target as usize);
+                frame.next = handler.target as usize;
                 return Ok(());
             }
-            #[cfg(feature = "full")]
-            traceback::keep_locals(rt, &exception, span(registers, 0u16, code.locals));
-            clear(registers);
-            self.stack.frames.pop();
-            self.shared.depth.set(self.shared.depth.get().wrapping_sub(1));
+            abandon(registers, code, &exception);
+            self.pop_frame();
         }
         Err(rt.rethrow(exception))
     }
+}
+
+/// Empties the registers of a frame that has no handler for `exception`.
+#[cfg_attr(not(feature = "full"), expect(unused_variables))]
+fn abandon<'r>(registers: &mut [Value<'r>], code: &Code<'r>, exception: &Value<'r>) {
+    #[cfg(feature = "full")]
+    traceback::keep_locals(code.rt, exception, span(registers, 0u16, code.locals));
+    clear(span(registers, 0u16, code.registers));
+}
+
+/// Takes the pending exception out of a leaf, which has raised it before the instruction `next`.
+#[cold]
+#[inline(never)]
+pub(super) fn abandon_leaf<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) -> Raised {
+    let exception = code.rt.take_exception();
+    traceback::extend(code.rt, &exception, &code.file, &code.name, code.line(next));
+    abandon(registers, code, &exception);
+    code.rt.rethrow(exception)
 }
 
 /// Does what [`Op::Leave`] does, and returns the state.

@@ -22,8 +22,11 @@ use core::cell::Cell;
 
 use tintype_core::{Args, CellVec, Dict, Exc, Field, Native, Obj, Raised, Result, Rt, Trace, Value, Vec};
 
+use crate::bytecode::{CONSTANT, NOTHING};
 use crate::function::Function;
 pub(crate) use arithmetic::{binary, unary};
+use call::Call;
+use dispatch::Progress;
 pub use import::Finder;
 pub(crate) use import::import;
 
@@ -58,27 +61,13 @@ impl<'r> Shared<'r> {
 struct Frame<'r> {
     function: Obj<'r, Function<'r>>,
     /// The instruction after the one that is running or calling.
-    next: Cell<usize>,
+    next: usize,
     /// Where its registers start.
     base: usize,
     /// The caller's register for the result.
     result: u16,
-    /// Whether it is an `__init__`, and the result is the instance in the register below `base`.
+    /// See [`Call::initializes`].
     initializes: bool,
-}
-
-impl<'r> Frame<'r> {
-    /// A frame for a call from the one whose registers start at `caller`.
-    #[inline(always)]
-    fn new(function: Obj<'r, Function<'r>>, caller: usize, call: call::Call) -> Self {
-        Self {
-            function,
-            next: Cell::new(0),
-            base: caller + call.first,
-            result: call.result,
-            initializes: call.initializes,
-        }
-    }
 }
 
 /// No register above the running frame's live ones holds a reference.
@@ -94,40 +83,102 @@ struct Machine<'r> {
     stack: Stack<'r>,
 }
 
+/// The registers from `base` on that an operand can name.
+#[inline(always)]
+fn window<'a, 'r>(registers: &'a mut [Value<'r>], base: usize) -> &'a mut [Value<'r>] {
+    let end = registers.len().min(base.wrapping_add(CONSTANT.into()));
+    registers.get_mut(base..end).unwrap_or_default()
+}
+
 /// Calls a function from native code.
 pub(crate) fn call<'r>(
     rt: Rt<'r>,
     function: &Obj<'r, Function<'r>>,
     args: Args<'_, 'r>,
 ) -> Result<Value<'r>> {
+    if HOST {
+        let mut registers = core::mem::ManuallyDrop::new([Value::UNSET; 12]);
+        if args.keyword_count() == 0 && call::is_leaf_for(&function.code, &*registers, args.len()) {
+            registers
+                .iter_mut()
+                .zip(args.positional())
+                .for_each(|(register, argument)| register.assign(argument.duplicate()));
+            // However it ends, it leaves no reference in the registers.
+            return call::run_leaf(&mut *registers, &function.code);
+        }
+    }
     let shared = Shared::of(rt)?;
     let stack = if HOST { shared.spare.pop().unwrap_or_default() } else { Stack::default() };
     let mut machine = Machine { rt, shared, stack };
-    let result = machine.run(function, args);
-    let keeps = HOST && machine.stack.registers.len() <= 256 && shared.spare.len() < 4;
-    if keeps
-        && (shared.spare.capacity() > 0 || result.is_ok())
-        && shared.spare.push(rt, machine.stack).is_err()
-    {
+    let result = machine.start(function, args);
+    let keeps = HOST && result.is_ok() && machine.stack.registers.len() <= 256 && shared.spare.len() < 4;
+    if keeps && shared.spare.push(rt, machine.stack).is_err() {
         rt.catch(Exc::MemoryError);
     }
     result
 }
 
 impl<'r> Machine<'r> {
-    fn run(&mut self, function: &Obj<'r, Function<'r>>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+    fn start(&mut self, function: &Obj<'r, Function<'r>>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         self.reserve(args.all().len().max(function.code.registers.into()))?;
         for (register, argument) in self.stack.registers.iter_mut().zip(args.all()) {
             register.assign(argument.duplicate());
         }
-        let frame =
-            Frame { function: function.clone(), next: Cell::new(0), base: 0, result: 0, initializes: false };
-        self.enter_slowly(frame, args.len(), args.keyword_count())?;
+        self.enter(
+            function.clone(),
+            0,
+            &Call { positional: args.len(), keywords: args.keyword_count(), ..Call::default() },
+        )?;
         loop {
-            match self.dispatch() {
+            match self.run_frames() {
                 Ok(result) => return Ok(result),
                 Err(_) => self.unwind()?,
             }
+        }
+    }
+
+    /// Runs until the first frame returns, or until something is raised.
+    #[inline(always)]
+    fn run_frames(&mut self) -> Result<Value<'r>> {
+        let mut progress = Progress::default();
+        let (mut result, mut place) = (Value::UNSET, NOTHING);
+        while let Some(frame) = self.stack.frames.last_mut() {
+            let (code, base) = (&*frame.function.code, frame.base);
+            let registers = window(&mut self.stack.registers, base);
+            registers::write(registers, place, result);
+            progress.next = frame.next;
+            let outcome = dispatch::run(registers, code, &mut progress);
+            frame.next = progress.next;
+            (result, place) = (outcome?, NOTHING);
+            if progress.next == 0 {
+                place = frame.result;
+                let initializes = frame.initializes;
+                self.pop_frame();
+                if initializes {
+                    call::initialized(
+                        self.rt,
+                        &mut result,
+                        registers::take(&mut self.stack.registers, base.wrapping_sub(1)),
+                    )?;
+                }
+                continue;
+            }
+            match core::mem::replace(&mut result, Value::UNSET).into_obj() {
+                Ok(function) => self.enter(function, base, &progress.call)?,
+                Err(_) => {
+                    let call = *code.instructions.get(progress.next - 1).ok_or(Raised::already())?;
+                    self.spread(base, &call)?;
+                }
+            }
+        }
+        Ok(result)
+    }
+
+    #[inline(always)]
+    fn pop_frame(&mut self) {
+        self.shared.depth.set(self.shared.depth.get().wrapping_sub(1));
+        if let Some(frame) = self.stack.frames.pop() {
+            Value::from(frame.function).discard();
         }
     }
 

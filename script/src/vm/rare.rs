@@ -12,14 +12,14 @@ use crate::function::Function;
 /// Runs one instruction, and returns the position of the next, which is usually `next`.
 #[inline(never)]
 pub(super) fn execute<'r>(
-    rt: Rt<'r>,
-    function: &Function<'r>,
     registers: &mut [Value<'r>],
+    code: &Code<'r>,
     this: &Instruction,
     next: usize,
 ) -> Result<usize> {
-    let code = &*function.code;
+    let rt = code.rt;
     match this.op {
+        Op::Clear => clear(registers.get_mut(usize::from(this.a)..usize::from(this.b)).unwrap_or_default()),
         #[cfg(all(target_pointer_width = "64", not(target_os = "none")))]
         Op::Add if append_in_place(rt, registers, code, this)? => {}
         Op::Resume => {
@@ -35,10 +35,8 @@ pub(super) fn execute<'r>(
             write(registers, usize::from(this.a) + 1, Value::int(next as isize));
             return Ok(this.wide());
         }
-        op if op >= Op::LoadClosure || op == Op::LoadMethod => rearrange(rt, function, registers, this)?,
-        op if op >= Op::DeleteName
-            || matches!(op, Op::StoreGlobal | Op::SetAttr | Op::SetItem | Op::Append) =>
-        {
+        op if op >= Op::LoadSuperMethod => rearrange(rt, code, registers, this)?,
+        op if op >= Op::DeleteName || matches!(op, Op::StoreGlobal | Op::SetAttr | Op::Append) => {
             perform(rt, code, registers, this)?;
             release(registers, this);
         }
@@ -93,7 +91,7 @@ fn evaluate<'r>(
         Op::LoadCell => {
             expect(b.downcast::<ClosureCell>())?.0.get().ok_or_else(|| unbound(rt, c, this.has(flag::OWN)))
         }
-        Op::GetItem => access::get_item(rt, b, c),
+
         Op::Add | Op::Subtract | Op::Binary => arithmetic::binary(rt, this.flags, b, c),
         Op::Compare => arithmetic::compare(rt, this.flags, b, c),
         Op::LoadConstant => expect(code.constants.get(this.wide())).cloned(),
@@ -137,7 +135,7 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
             let site = expect(code.sites.get(usize::from(this.c)))?;
             site.cache.set_slowly(rt, b, &site.name, a)
         }
-        Op::SetItem => access::set_item(rt, b, c, a),
+
         Op::Append => expect(b.downcast::<List>())?.append(rt, c.clone()),
         Op::DeleteName => rt.delitem(b, c).map_err(|_| not_defined(rt, c)),
         Op::DeleteGlobal => {
@@ -183,13 +181,7 @@ fn set_keyword<'r>(rt: Rt<'r>, keywords: &Value<'r>, name: &Value<'r>, value: &V
 
 /// The instructions that read or write several registers.
 #[inline(never)]
-fn rearrange<'r>(
-    rt: Rt<'r>,
-    function: &Function<'r>,
-    registers: &mut [Value<'r>],
-    this: &Instruction,
-) -> Result<()> {
-    let code = &*function.code;
+fn rearrange<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &mut [Value<'r>], this: &Instruction) -> Result<()> {
     if this.op >= Op::MakeFunction {
         let used = span(registers, this.b, this.c);
         let result = combine(rt, code, this.op, used)?;
@@ -199,21 +191,12 @@ fn rearrange<'r>(
     }
     let b = &own(registers, code, this.b, this.has(flag::TEMP_B));
     match this.op {
-        Op::LoadMethod => {
-            let site = expect(code.sites.get(usize::from(this.c)))?;
-            write(registers, usize::from(this.a) + 1, site.cache.get(rt, b, &site.name)?);
-            write(registers, this.a, Value::UNSET);
-        }
         #[cfg(feature = "full")]
         Op::LoadSuperMethod => class::load_super_method(
             rt,
             span(registers, this.a, 4u16),
             &expect(code.sites.get(usize::from(this.c)))?.name,
         )?,
-        Op::LoadClosure => span(registers, this.a, function.cells().len())
-            .iter_mut()
-            .zip(function.cells())
-            .for_each(|(register, cell)| register.assign(cell.clone())),
         Op::Unpack => iteration::unpack(rt, b, span(registers, this.a, this.c), None)?,
         Op::UnpackStarred => {
             let [before, after] = this.c.to_le_bytes().map(usize::from);

@@ -3,6 +3,8 @@
 //! An index that is out of range reads as `UNSET` and drops what is written to it. That is how an absent operand
 //! and an unwanted result are encoded, and it keeps panics out.
 
+use core::hint::cold_path;
+
 use tintype_core::Value;
 
 use crate::bytecode::{CONSTANT, Instruction, flag};
@@ -13,17 +15,22 @@ use crate::code::Code;
 pub(super) fn read<'a, 'r>(registers: &'a [Value<'r>], code: &'a Code<'r>, index: u16) -> &'a Value<'r> {
     match registers.get(usize::from(index)) {
         Some(value) => value,
-        None => code.constants.get(usize::from(index ^ CONSTANT)).unwrap_or(const { &Value::UNSET }),
+        None => code.constants.get(usize::from(index ^ CONSTANT)).unwrap_or_else(|| {
+            cold_path();
+            const { &Value::UNSET }
+        }),
     }
 }
 
 #[inline(always)]
 pub(super) fn write<'r>(registers: &mut [Value<'r>], index: impl Into<usize>, value: Value<'r>) {
     match registers.get_mut(index.into()) {
-        Some(register) => core::mem::replace(register, value),
-        None => value,
+        Some(register) => register.assign(value),
+        None => {
+            cold_path();
+            drop(value)
+        }
     }
-    .discard();
 }
 
 #[inline(always)]
