@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tintype_core::ctypes::{self, Abi};
 use tintype_core::{Host, Options, Result, Rt, Runtime};
 use tintype_script::{Interpreter, write_traceback};
+use tintype_std::ffi;
 use tintype_test_support::Ledger;
 
 /// The stack that scripts may use. Their thread has twice as much.
@@ -19,6 +20,11 @@ struct Capture(RefCell<Vec<u8>>);
 impl Host for Capture {
     fn write(&self, text: &[u8]) {
         self.0.borrow_mut().extend_from_slice(text);
+    }
+
+    fn poll<'r>(&self, rt: Rt<'r>) -> Result<()> {
+        ffi::run_waiting_callbacks(rt);
+        Ok(())
     }
 }
 
@@ -42,6 +48,7 @@ impl Case {
         // SAFETY: the cases are the project's own, and use only addresses that are valid.
         unsafe { ctypes::allow_raw_addresses(rt)? };
         let interpreter = Interpreter::new(rt)?;
+        interpreter.add_module("ctypes", ffi::ctypes_module(rt)?)?;
         interpreter.run(&self.source, &self.path.to_string_lossy())?;
         interpreter.finish();
         Ok(())
@@ -121,4 +128,11 @@ fn ctypes() {
 #[test]
 fn layout() {
     check("layout");
+}
+
+/// These call the GNU C library, and their output was recorded on x86-64.
+#[test]
+#[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu")), ignore = "needs glibc")]
+fn foreign_calls() {
+    check("ffi");
 }

@@ -82,6 +82,18 @@ print(library.f(0, 0, 0, 0, 0, 1000, S(100, 0.5), 10))";
 }
 
 #[test]
+fn a_packed_long_double_keeps_its_lesser_alignment() {
+    let c = "struct Odd { long v[3]; };\n#pragma pack(1)\nstruct S { long double x; };
+        struct S f(struct Odd odd, struct S s) { s.x += odd.v[2]; return s; }";
+    let script = "
+class Odd(Structure): _fields_ = [('v', c_long * 3)]
+class S(Structure): _pack_ = 1; _fields_ = [('x', c_longdouble)]
+library.f.restype = S
+print(library.f(Odd((1, 2, 3)), S(0.5)).x)";
+    gives(c, script, "3.5");
+}
+
+#[test]
 fn empty_and_strictly_aligned_records() {
     let c = "struct Empty {}; struct __attribute__((aligned(64))) Wide { int a; };
         struct Wide f(struct Empty e, int a) { return (struct Wide){a}; }";

@@ -87,10 +87,7 @@ impl Types {
             CType::Float => &raw mut raw::ffi_type_float,
             CType::Double => &raw mut raw::ffi_type_double,
             CType::LongDouble if ctype.size() == 8 => &raw mut raw::ffi_type_double,
-            // libffi would look for a structure that wraps a `long double` in the wrong registers.
-            CType::LongDouble | CType::Record { passing: Passing::X87, .. } => {
-                &raw mut raw::ffi_type_longdouble
-            }
+            CType::LongDouble => &raw mut raw::ffi_type_longdouble,
             CType::Record { size, align, passing: Passing::Floats(each) } => {
                 let member =
                     self.whole([CType::Float, CType::Double, CType::LongDouble][usize::from(each / 8)]);
@@ -155,6 +152,8 @@ impl Interface {
                 result_size = 8 * members.len();
                 result_type = types.record(result_size, 8, &members);
             }
+            // libffi would look for such a record in the wrong registers.
+            (CType::Record { passing: Passing::X87, .. }, _) => result_type = types.whole(CType::LongDouble),
             // The address for the result takes the first register.
             (CType::Record { passing: Passing::Memory, .. }, _) => direct.used[Bank::Integer as usize] = 1,
             _ => {}
