@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/svd.md")]
 struct SvdPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/ffi.md")]
+struct FfiPage;

@@ -45,6 +45,13 @@ const ROWS: &[(&str, Row)] = &[
     }),
     ("multiply_2048", |rt, count| multiply(rt, count, 1292, 729)),
     ("multiply_65536", |rt, count| multiply(rt, count, 41348, 23344)),
+    ("foreign_abs", |rt, count| {
+        // SAFETY: `abs` is declared as it is.
+        unsafe { tintype_core::ctypes::allow_raw_addresses(rt)? };
+        let abs =
+            tintype_std::ffi::Library::open(rt, "libc.so.6")?.function("abs", Scalar::Int, [Scalar::Int])?;
+        time(count, || abs.call(rt, (black_box(-5),)))
+    }),
     ("slot_get_by_str", |rt, count| {
         let ((instance, _), name) = (holding(rt, &slotted(rt)?, 7)?, black_box("b"));
         time(count, || instance.attr(rt, name))
