@@ -38,6 +38,7 @@ fn operand<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Option<f64>> {
 }
 
 /// The floored quotient, and the remainder that has the divisor's sign.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 fn floor_divide(x: f64, y: f64) -> (f64, f64) {
     let mut rest = fmod(x, y);
     // The remainder is exact, so this is within rounding of a whole number.
@@ -56,13 +57,12 @@ fn floor_divide(x: f64, y: f64) -> (f64, f64) {
 
 core::cfg_select! {
     any(unix, windows) => {
-        use libm::fmod;
-
         // CPython calls the system's `pow`, and no other agrees with it in the last bit of every result.
-        // SAFETY: this is the signature that C gives it, and it is defined for all arguments.
+        // SAFETY: these are the signatures that C gives them, and both are defined for all arguments.
         #[cfg_attr(unix, link(name = "m"))]
         unsafe extern "C" {
             safe fn pow(x: f64, y: f64) -> f64;
+            safe fn fmod(x: f64, y: f64) -> f64;
         }
     }
     _ => {

@@ -136,6 +136,11 @@ impl Float {
 /// The value of `float(x)`.
 #[cfg(feature = "values")]
 fn construct<'r>(rt: Rt<'r>, x: &Value<'r>) -> Result<f64> {
+    if limbs::HOST
+        && let Some(number) = x.as_isize()
+    {
+        return Ok(number as f64);
+    }
     if x.as_exact_str().is_none()
         && let Some(number) = coerce(rt, x)?
     {

@@ -11,7 +11,7 @@ mod compact;
 pub(crate) mod digits;
 mod parse;
 #[cfg(all(feature = "values", target_pointer_width = "64"))]
-pub(crate) mod shortest;
+pub(crate) mod quick;
 
 pub use arithmetic::binary;
 pub use class::FLOAT;

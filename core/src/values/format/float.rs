@@ -39,7 +39,11 @@ pub(super) fn format<'r>(rt: Rt<'r>, mut x: f64, spec: &Spec<'_>) -> Result<Valu
     let mut heap: Vec<u8>;
     let decimal = match cut {
         #[cfg(target_pointer_width = "64")]
-        Cut::Shortest => crate::values::float::shortest::shortest(x, &mut stack),
+        Cut::Shortest => crate::values::float::quick::shortest(x, &mut stack),
+        #[cfg(target_pointer_width = "64")]
+        Cut::Places(places) if cut.room(x) <= stack.len() => {
+            crate::values::float::quick::fixed(x, places, &mut stack)
+        }
         _ if limbs::HOST && cut.room(x) <= stack.len() => to_decimal(x, cut, &mut stack),
         _ => {
             heap = zeros(rt, cut.room(x))?;

@@ -1,11 +1,11 @@
 //! The binary operators of `int`: on two machine words where the operands are small, and else on limbs.
 
-use super::limbs::{self, BITS, Binary, Limb, Logic, split_mut};
+use super::limbs::{self, BITS, Binary, HOST, Limb, Logic, split_mut};
 use super::power::power;
-use super::view::{Int, Wide, build, from_limbs, from_wide, small, zeros};
+use super::view::{Int, Wide, build, from_limbs, from_wide, medium, zeros};
 use crate::{Raised, Result, Rt, Slot, Value, raise};
 
-/// Applies `int`'s operator for a slot of `Add..=Or` that is not reflected.
+/// Applies `int`'s operator for a slot of `Add..=Or` that is not reflected, or of `Lt..=Ge`.
 ///
 /// Gives `NotImplemented` unless both operands are integers. Overrides in subclasses are not consulted, and
 /// a `bool` counts as a plain `int`, so a VM can call this directly for exact integers.
@@ -18,7 +18,7 @@ use crate::{Raised, Result, Rt, Slot, Value, raise};
 /// # Ok(()) }).unwrap();
 /// ```
 pub fn binary<'r>(rt: Rt<'r>, slot: Slot, a: &Value<'r>, b: &Value<'r>) -> Result<Value<'r>> {
-    let (Some(x), Some(y)) = (small(a), small(b)) else { return on_limbs(rt, slot, a, b) };
+    let (Some(x), Some(y)) = (medium(a), medium(b)) else { return on_limbs(rt, slot, a, b) };
     let in_word = |number: Wide| Limb::try_from(number.unsigned_abs()).ok();
     let result = match slot {
         Slot::Add => x + y,
@@ -26,16 +26,19 @@ pub fn binary<'r>(rt: Rt<'r>, slot: Slot, a: &Value<'r>, b: &Value<'r>) -> Resul
         Slot::And => x & y,
         Slot::Xor => x ^ y,
         Slot::Or => x | y,
-        Slot::LShift if (0..BITS as Wide).contains(&y) => x << y,
+        Slot::LShift if (0..BITS as Wide).contains(&y) && in_word(x).is_some() => x << y,
         Slot::RShift if (0..2 * BITS as Wide).contains(&y) => x >> y,
         Slot::Mul if let (Some(m), Some(n)) = (in_word(x), in_word(y)) => {
             let (low, high) = m.carrying_mul(n, 0);
             return from_limbs(rt, (x ^ y) < 0, &[low, high]);
         }
-        Slot::FloorDiv | Slot::Mod | Slot::DivMod
-            if let (Some(m), Some(n @ 1..)) = (in_word(x), in_word(y)) =>
-        {
-            let (mut quotient, mut rest) = ((m / n) as Wide, (m % n) as Wide);
+        Slot::FloorDiv | Slot::Mod | Slot::DivMod => {
+            let (m, n) = (x.unsigned_abs(), y.unsigned_abs());
+            let (mut quotient, mut rest) = match (in_word(x), in_word(y)) {
+                (Some(m), Some(n @ 1..)) => ((m / n) as Wide, (m % n) as Wide),
+                _ if HOST && n != 0 => ((m / n) as Wide, (m % n) as Wide),
+                _ => return on_limbs(rt, slot, a, b),
+            };
             if (x ^ y) < 0 {
                 (quotient, rest) = if rest == 0 { (-quotient, 0) } else { (!quotient, n as Wide - rest) };
             }
@@ -45,6 +48,9 @@ pub fn binary<'r>(rt: Rt<'r>, slot: Slot, a: &Value<'r>, b: &Value<'r>) -> Resul
                 Slot::Mod => rest,
                 _ => return rt.new_tuple(&[from_wide(rt, quotient)?, from_wide(rt, rest)?]),
             }
+        }
+        _ if HOST && (Slot::Lt..=Slot::Ge).contains(&slot) => {
+            return Ok(Value::bool(slot.accepts(x.cmp(&y))));
         }
         _ => return on_limbs(rt, slot, a, b),
     };
@@ -91,6 +97,7 @@ fn on_limbs<'r>(rt: Rt<'r>, slot: Slot, a: &Value<'r>, b: &Value<'r>) -> Result<
             };
             build(rt, len, &mut |out| limbs::combine(out, logic, (x.negative, m), (y.negative, n)))
         }
+        _ if (Slot::Lt..=Slot::Ge).contains(&slot) => Ok(Value::bool(slot.accepts(x.compare(&y)))),
         _ => Ok(Value::NOT_IMPLEMENTED),
     }
 }
@@ -107,8 +114,9 @@ fn divide<'r>(rt: Rt<'r>, slot: Slot, x: &Int<'_>, y: &Int<'_>) -> Result<Value<
     }
     // Rounding away from zero may carry into one more limb.
     let quotient_len = m.len().saturating_sub(n.len()) + 2;
-    let mut space = zeros(rt, quotient_len + n.len() + limbs::divide_scratch(m.len(), n.len()))?;
-    let (quotient, rest) = split_mut(&mut space, quotient_len);
+    let len = quotient_len + n.len() + limbs::divide_scratch(m.len(), n.len());
+    let space = if HOST && len <= 16 { &mut [0; 16][..] } else { &mut zeros(rt, len)?[..] };
+    let (quotient, rest) = split_mut(space, quotient_len);
     let (rest, scratch) = split_mut(rest, n.len());
     limbs::divide(quotient, rest, m, n, scratch);
     let negative = x.negative != y.negative;
@@ -165,8 +173,9 @@ pub(crate) fn true_divide<'r>(rt: Rt<'r>, a: &Value<'r>, b: &Value<'r>) -> Resul
     // Scale the dividend so that the quotient has 63 or 64 bits. Whatever is lost sets the lowest of them.
     let exponent = x.bit_length() as isize - y.bit_length() as isize - 63;
     let len = n.len() + 64 / BITS;
-    let mut space = zeros(rt, len + n.len() + limbs::divide_scratch(len, n.len()))?;
-    let (scaled, rest) = split_mut(&mut space, len);
+    let room = len + n.len() + limbs::divide_scratch(len, n.len());
+    let space = if HOST && room <= 16 { &mut [0; 16][..] } else { &mut zeros(rt, room)?[..] };
+    let (scaled, rest) = split_mut(space, len);
     let (rest, scratch) = split_mut(rest, n.len());
     limbs::shift(scaled, m, -exponent);
     let mut quotient = [0; 64 / BITS + 1];

@@ -1,7 +1,7 @@
 //! `int.to_bytes` and `int.from_bytes`.
 
 use super::convert::narrow;
-use super::limbs::{self, BITS, Limb};
+use super::limbs::{self, BITS, HOST, Limb};
 use super::view::{build, zeros};
 use crate::{Bytes, Class, Result, Rt, Str, Value, raise};
 
@@ -29,9 +29,15 @@ pub(super) fn to_bytes<'r>(
     let mut limbs = zeros(rt, len.div_ceil(BYTES))?;
     narrow(rt, value, &mut limbs, len.saturating_mul(8), signed)?;
     let mut bytes = rt.new_with_items(Bytes::class(), Bytes, len)?;
-    for (index, byte) in bytes.items_mut().iter_mut().enumerate() {
-        let place = if big { len - 1 - index } else { index };
-        *byte = (limbs::limb_at(&limbs, place / BYTES) >> (place % BYTES * 8)) as u8;
+    let out = bytes.items_mut();
+    for (bytes, limb) in out.chunks_mut(BYTES).zip(limbs.iter()) {
+        match bytes.first_chunk_mut() {
+            Some(whole) if HOST => *whole = limb.to_le_bytes(),
+            _ => bytes.iter_mut().zip(limb.to_le_bytes()).for_each(|(to, from)| *to = from),
+        }
+    }
+    if big {
+        out.reverse();
     }
     Ok(bytes.finish().into())
 }
@@ -42,11 +48,22 @@ pub(super) fn from_bytes<'r>(rt: Rt<'r>, source: &Value<'r>, big: bool, signed: 
     let negative = signed && if big { bytes.first() } else { bytes.last() }.is_some_and(|&top| top >= 0x80);
     build(rt, bytes.len() / BYTES + 1, &mut |out| {
         // The magnitude of a negative number is its complement plus one.
-        for (index, &byte) in bytes.iter().enumerate() {
-            let place = if big { bytes.len() - 1 - index } else { index };
-            if let Some(limb) = out.get_mut(place / BYTES) {
-                *limb |= Limb::from(if negative { !byte } else { byte }) << (place % BYTES * 8);
+        let (mut rest, sign) = (bytes, if negative { u8::MAX } else { 0 });
+        for limb in out.iter_mut() {
+            let count = rest.len().min(BYTES);
+            let (front, back) = limbs::split(rest, if big { rest.len() - count } else { count });
+            let piece;
+            (piece, rest) = if big { (back, front) } else { (front, back) };
+            let mut word = [sign; BYTES];
+            match piece.first_chunk() {
+                Some(whole) if HOST => word = *whole,
+                _ => {
+                    let place = limbs::split_mut(&mut word, if big { BYTES - count } else { 0 }).1;
+                    place.iter_mut().zip(piece).for_each(|(to, from)| *to = *from);
+                }
             }
+            let word = if big { Limb::from_be_bytes(word) } else { Limb::from_le_bytes(word) };
+            *limb = if negative { !word } else { word };
         }
         limbs::add(out, &[negative.into()]);
         negative

@@ -23,15 +23,21 @@ impl BigInt {
         base: Option<&Value<'r>>,
     ) -> Result<Value<'r>> {
         let number = match (x, base) {
+            (Some(x), None)
+                if super::limbs::HOST
+                    && let Some(x) = x.as_exact_float() =>
+            {
+                super::from_f64(rt, x)?
+            }
             (None, None) => Value::int(0),
             (None, Some(_)) => return Err(raise!(rt, TypeError, "int() missing string argument")),
             (Some(x), _) => construct(rt, x, base)?,
         };
-        let int = Int::known(&number);
-        if cls != BigInt::class() {
-            return allocate(rt, cls, int.negative, int.limbs());
+        if number.class() == cls && cls == BigInt::class() {
+            return Ok(number);
         }
-        if number.class() == cls { Ok(number) } else { int.to_value(rt) }
+        let int = Int::known(&number);
+        if cls == BigInt::class() { int.to_value(rt) } else { allocate(rt, cls, int.negative, int.limbs()) }
     }
 
     #[cfg(feature = "values")]

@@ -45,8 +45,7 @@ impl Base {
 /// # Ok(()) }).unwrap();
 /// ```
 pub fn to_text<'r>(rt: Rt<'r>, value: &Value<'r>, base: Base) -> Result<Value<'r>> {
-    let value = rt.index(value)?;
-    let int = Int::known(&value);
+    let Some(int) = Int::of(value) else { return to_text(rt, &rt.index(value)?, base) };
     with_digits(rt, &int, base, &mut |text, start| {
         let mut start = start.saturating_sub(base.prefix().len());
         split_mut(text, start).1.iter_mut().zip(base.prefix()).for_each(|(to, from)| *to = *from);
@@ -63,6 +62,7 @@ pub fn to_text<'r>(rt: Rt<'r>, value: &Value<'r>, base: Base) -> Result<Value<'r
 type Finish<'a, 'r> = &'a mut dyn FnMut(&mut [u8], usize) -> Result<Value<'r>>;
 
 /// Lends the digits of the magnitude to `finish`.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 pub(crate) fn with_digits<'r>(
     rt: Rt<'r>,
     int: &Int<'_>,
@@ -77,7 +77,7 @@ pub(crate) fn with_digits<'r>(
         None if bits < 4 * MOST_DIGITS => bits * 1234 / 4096 + 1,
         None => return Err(too_many_digits(rt)),
     };
-    let mut stack = [0; 24];
+    let mut stack = [0; 64];
     let mut heap: Vec<u8>;
     let text = match stack.get_mut(..SPARE + count) {
         Some(text) if limbs::HOST => text,
@@ -88,6 +88,9 @@ pub(crate) fn with_digits<'r>(
     };
     let mut digits = split_mut(text, SPARE).1;
     match base {
+        Base::Decimal if let [] | [_] = int.limbs() => {
+            limbs::write_word(digits, limbs::limb_at(int.limbs(), 0))
+        }
         Base::Decimal => write_decimal(rt, digits, int.limbs())?,
         _ => limbs::write_binary(digits, int.limbs(), base as usize),
     }
@@ -103,10 +106,6 @@ pub(crate) fn with_digits<'r>(
 
 /// Fills `out` with digits. A host halves a long number first, so the recursion is logarithmic.
 fn write_decimal(rt: Rt<'_>, out: &mut [u8], magnitude: &[Limb]) -> Result<()> {
-    if let [] | [_] = magnitude {
-        limbs::write_word(out, limbs::limb_at(magnitude, 0));
-        return Ok(());
-    }
     #[cfg(feature = "values")]
     if limbs::HOST && out.len() > 32 * limbs::DECIMAL_DIGITS {
         use super::{arithmetic::binary, view::from_limbs};
@@ -116,8 +115,12 @@ fn write_decimal(rt: Rt<'_>, out: &mut [u8], magnitude: &[Limb]) -> Result<()> {
         let mut halves = [high, low].into_iter().zip(parts.as_tuple().unwrap_or_default());
         return halves.try_for_each(|(out, part)| write_decimal(rt, out, Int::known(part).limbs()));
     }
-    let mut copy = zeros(rt, magnitude.len())?;
-    limbs::copy(&mut copy, magnitude);
-    limbs::write_decimal(out, &mut copy);
+    let copy = if limbs::HOST && magnitude.len() <= 4 {
+        &mut [0; 4][..]
+    } else {
+        &mut zeros(rt, magnitude.len())?[..]
+    };
+    limbs::copy(copy, magnitude);
+    limbs::write_decimal(out, copy);
     Ok(())
 }

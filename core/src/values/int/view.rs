@@ -20,6 +20,17 @@ pub(super) fn small(value: &Value<'_>) -> Option<Wide> {
     }
 }
 
+/// As [`small`], but a host also takes an `int` on the heap if the sum of two such still fits.
+#[inline]
+pub(super) fn medium(value: &Value<'_>) -> Option<Wide> {
+    small(value).or_else(|| {
+        let big = value.downcast::<BigInt>().filter(|_| limbs::HOST)?;
+        let &[low, high] = big.limbs() else { return None };
+        let magnitude = (high >> (BITS - 2) == 0).then_some((high as Wide) << BITS | low as Wide)?;
+        Some(if big.size < 0 { -magnitude } else { magnitude })
+    })
+}
+
 /// A borrowed `int`, `bool` or instance of a subclass.
 pub(crate) struct Int<'a> {
     /// Never set for zero.
@@ -38,7 +49,7 @@ fn halves(number: Wide) -> [Limb; 2] {
 }
 
 impl<'a> Int<'a> {
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub(crate) fn of(value: &'a Value<'_>) -> Option<Self> {
         if let Some(number) = small(value) {
             return Some(Int { negative: number < 0, magnitude: Magnitude::Inline(halves(number)) });
@@ -48,6 +59,7 @@ impl<'a> Int<'a> {
     }
 
     /// For a value that is known to be an `int`. Any other reads as zero.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub(crate) fn known(value: &'a Value<'_>) -> Self {
         Int::of(value).unwrap_or(Int { negative: false, magnitude: Magnitude::Heap(&[]) })
     }
@@ -145,18 +157,19 @@ pub(super) fn from_wide(rt: Rt<'_>, number: Wide) -> Result<Value<'_>> {
 }
 
 /// An exact `int` of up to `len` limbs. `fill` gets them as zeros, and returns whether the number is negative.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 pub(crate) fn build<'r>(
     rt: Rt<'r>,
     len: usize,
     fill: &mut dyn FnMut(&mut [Limb]) -> bool,
 ) -> Result<Value<'r>> {
-    if let Some(out) = [0; 4].get_mut(..len) {
+    if let Some(out) = [0; if limbs::HOST { 2 } else { 4 }].get_mut(..len) {
         return from_limbs(rt, fill(out), out);
     }
     let mut fresh = rt.new_with_items(BigInt::class(), BigInt { size: 0 }, len)?;
     let (payload, out) = fresh.parts();
     let (negative, magnitude) = (fill(out), limbs::trim(out));
-    if magnitude.len() <= len / 2 {
+    if magnitude.len() <= len / 2 || matches!(magnitude, [0, 1]) {
         return from_limbs(rt, negative, magnitude);
     }
     payload.size = signed_size(negative, magnitude);

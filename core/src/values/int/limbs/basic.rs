@@ -130,6 +130,13 @@ pub(crate) fn scale(out: &mut [Limb], factor: Limb, mut carry: Limb) -> Limb {
 pub(crate) fn shift_left(out: &mut [Limb], a: &[Limb], bits: usize) {
     let (low, high) = split_mut(out, bits / BITS);
     copy(low, &[]);
+    if HOST {
+        let (offset, mut spill) = (bits % BITS, 0);
+        for (limb, &x) in high.iter_mut().zip(a) {
+            (*limb, spill) = (x << offset | spill, x >> 1 >> (BITS - 1 - offset));
+        }
+        return copy(split_mut(high, a.len()).1, &[spill]);
+    }
     copy(high, a);
     scale(high, 1 << (bits % BITS), 0);
 }
@@ -144,7 +151,14 @@ pub(crate) fn bits_at(a: &[Limb], at: usize) -> Limb {
 /// `out = a >> bits`, truncated.
 pub(crate) fn shift_right(out: &mut [Limb], a: &[Limb], bits: usize) {
     let a = split(a, bits / BITS).1;
-    for (index, limb) in out.iter_mut().enumerate() {
+    let mut done = 0;
+    if HOST {
+        // Without bounds checks the loop is vectorized.
+        for (limb, [low, high]) in out.iter_mut().zip(a.array_windows()) {
+            (*limb, done) = (low >> (bits % BITS) | high << 1 << (BITS - 1 - bits % BITS), done + 1);
+        }
+    }
+    for (index, limb) in out.iter_mut().enumerate().skip(done) {
         *limb = bits_at(a, index * BITS + bits % BITS);
     }
 }
@@ -185,6 +199,12 @@ impl Logic {
 
 /// Combines two signed magnitudes as if in two's complement; returns whether the result is negative.
 pub(crate) fn combine(out: &mut [Limb], logic: Logic, a: (bool, &[Limb]), b: (bool, &[Limb])) -> bool {
+    if HOST && !a.0 && !b.0 {
+        let (short, long) = if a.1.len() < b.1.len() { (a.1, b.1) } else { (b.1, a.1) };
+        copy(out, if logic == Logic::And { split(long, short.len()).0 } else { long });
+        out.iter_mut().zip(short).for_each(|(limb, &other)| *limb = logic.apply(*limb, other));
+        return false;
+    }
     copy(out, a.1);
     if a.0 {
         negate(out);

@@ -11,7 +11,13 @@ pub(crate) const DECIMAL_DIGITS: usize = Limb::MAX.ilog10() as usize;
 pub(crate) const DECIMAL_BASE: Limb = Limb::pow(10, DECIMAL_DIGITS as u32);
 
 /// Fills `out` with the lowest decimal digits of one limb.
-pub(crate) fn write_word(out: &mut [u8], mut word: Limb) {
+#[inline]
+pub(crate) fn write_word(mut out: &mut [u8], mut word: Limb) {
+    while HOST && out.len() >= 2 {
+        let (digits, pair);
+        ((out, digits), pair, word) = (split_mut(out, out.len() - 2), (word % 100) as u8, word / 100);
+        digits.iter_mut().zip([pair / 10, pair % 10]).for_each(|(digit, value)| *digit = b'0' + value);
+    }
     for digit in out.iter_mut().rev() {
         (*digit, word) = (b'0' + (word % 10) as u8, word / 10);
     }
@@ -30,14 +36,32 @@ pub(crate) fn write_decimal(mut out: &mut [u8], mut a: &mut [Limb]) {
 
 /// Fills `out` with the lowest digits of `a` in base two to the `width`, which is at most four.
 pub(crate) fn write_binary(out: &mut [u8], a: &[Limb], width: usize) {
-    for (index, digit) in out.iter_mut().rev().enumerate() {
-        let value = bits_at(a, index * width) as u8 & !(u8::MAX << width);
-        *digit = value + if value < 10 { b'0' } else { b'a' - 10 };
+    let Some(per_limb @ 1..) = BITS.checked_div(width) else { return };
+    for (index, digits) in out.rchunks_mut(per_limb).enumerate() {
+        let mut word = bits_at(a, index * per_limb * width);
+        for digit in digits.iter_mut().rev() {
+            (*digit, word) =
+                (b"0123456789abcdef"[(word & !(Limb::MAX << width) & 15) as usize], word >> width);
+        }
     }
 }
 
 /// The value of a digit in any base up to 36, or more than that for another character.
+#[inline]
 pub(crate) fn digit_value(character: u8) -> u8 {
+    // A table spares the branch that mixed digits and letters would mispredict.
+    static VALUES: [u8; 256] = {
+        let (mut values, mut index) = ([0; 256], 0);
+        while index < values.len() {
+            values[index] = compute_digit_value(index as u8);
+            index += 1;
+        }
+        values
+    };
+    if HOST { VALUES[usize::from(character)] } else { compute_digit_value(character) }
+}
+
+const fn compute_digit_value(character: u8) -> u8 {
     match character {
         b'0'..=b'9' => character - b'0',
         _ => (character | 0x20).wrapping_sub(b'a').saturating_add(10),
@@ -49,12 +73,19 @@ pub(crate) fn read_digits(out: &mut [Limb], text: &[u8], base: u8) {
     let digits = text.iter().map(|&character| digit_value(character)).filter(|&digit| digit < base);
     if HOST && base.is_power_of_two() {
         let width = base.trailing_zeros() as usize;
-        for (index, digit) in digits.rev().enumerate() {
-            let at = index * width;
-            let (low, high) = Limb::from(digit).carrying_mul(1 << (at % BITS), 0);
-            for (limb, part) in out.iter_mut().skip(at / BITS).zip([low, high]) {
-                *limb |= part;
+        let (mut out, mut word, mut filled) = (out.iter_mut(), 0, 0);
+        for digit in digits.rev().map(Limb::from) {
+            (word, filled) = (word | digit << filled, filled + width);
+            if filled >= BITS
+                && let Some(limb) = out.next()
+            {
+                filled -= BITS;
+                (*limb, word) = (word, digit >> (width - filled));
             }
+            filled %= BITS;
+        }
+        if let Some(limb) = out.next() {
+            *limb = word;
         }
         return;
     }
