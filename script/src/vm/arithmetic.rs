@@ -1,6 +1,6 @@
 //! Operators and comparisons, with short cuts for numbers that need no heap.
 
-use tintype_core::values::int;
+use tintype_core::values::{float, int};
 use tintype_core::{BigInt, Exc, Result, Rt, Slot, Value, raise};
 
 use super::HOST;
@@ -95,11 +95,18 @@ pub(super) fn small_binary<'r>(flags: u8, left: &Value<'r>, right: &Value<'r>) -
     }))
 }
 
+fn is_int(value: &Value<'_>) -> bool {
+    value.as_parts().is_some() || value.downcast_exact::<BigInt>().is_some()
+}
+
 pub(crate) fn binary<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
     let slot = operator(flags);
-    let is_int = |value: &Value<'r>| value.as_parts().is_some() || value.downcast_exact::<BigInt>().is_some();
     if is_int(left) && is_int(right) && slot != Slot::MatMul {
         return int::binary(rt, slot, left, right);
+    }
+    let is_number = |value: &Value<'r>| value.as_exact_float().is_some() || is_int(value);
+    if HOST && slot <= Slot::DivMod && is_number(left) && is_number(right) {
+        return float::binary(rt, slot, left, right);
     }
     rt.binary(slot.in_place().filter(|_| flags & flag::IN_PLACE != 0).unwrap_or(slot), left, right)
 }
@@ -152,6 +159,8 @@ pub(super) fn compare<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value
                     (slot, left.as_exact_str(), right.as_exact_str())
                 {
                     return Ok(Value::bool((left == right) == (slot == Slot::Eq)));
+                } else if is_int(left) && is_int(right) {
+                    return int::binary(rt, slot, left, right);
                 }
             }
             return rt.compare(slot, left, right);
