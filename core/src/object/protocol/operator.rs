@@ -6,6 +6,7 @@ use crate::object::class::flag;
 use crate::object::raise::{Raised, Result};
 use crate::object::runtime::Rt;
 use crate::object::slot::Slot;
+use crate::object::storage::Tuple;
 use crate::object::value::Value;
 use crate::raise;
 
@@ -120,6 +121,13 @@ impl<'r> Rt<'r> {
     /// `bool(left op right)`, for a slot from `Slot::Lt` to `Slot::Ge`.
     #[inline(never)]
     pub fn satisfies(self, slot: Slot, left: &Value<'r>, right: &Value<'r>) -> Result<bool> {
+        if cfg!(target_pointer_width = "64")
+            && let (Slot::Eq, Some(a), Some(b)) = (slot, left.downcast_exact::<Tuple>(), right.downcast_exact::<Tuple>())
+            && a.items().len() == b.items().len()
+            && a.items().iter().zip(b.items()).all(|(a, b)| a.equals_plainly(b) == Some(true))
+        {
+            return Ok(true);
+        }
         self.truth(&self.compare(slot, left, right)?)
     }
 }

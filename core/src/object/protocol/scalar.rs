@@ -25,6 +25,13 @@ impl<'r> Rt<'r> {
         if value.is_none() {
             return Ok(false);
         }
+        if cfg!(target_pointer_width = "64") {
+            let len = value.downcast_exact::<crate::List>().map(|list| list.items.len());
+            let len = len.or_else(|| value.as_exact_str().map(Str::len));
+            if let Some(len) = len.or_else(|| value.downcast_exact::<crate::Dict>().map(|dict| dict.len())) {
+                return Ok(len != 0);
+            }
+        }
         let truth = self.call_slot(value, Slot::Bool, Args::NONE)?;
         if truth.is_unset() {
             return Ok(self.len_if_any(value)? != Some(0));

@@ -76,6 +76,19 @@ impl<'r> ByteArray<'r> {
 
     /// Adds bytes at the end.
     pub fn extend_from_slice(&self, rt: Rt<'r>, bytes: &[u8]) -> Result<()> {
+        if crate::values::HOST
+            && let Some(storage) = self.storage.take()
+        {
+            let end = storage.downcast::<Storage>().filter(|_| storage.is_unique()).and_then(|storage| {
+                let spare = storage.items().get(storage.len.get()..)?.get(..bytes.len())?;
+                spare.iter().zip(bytes).for_each(|(cell, &byte)| cell.set(byte));
+                Some(storage.len.replace(storage.len.get() + bytes.len()))
+            });
+            self.storage.set(storage);
+            if end.is_some() {
+                return Ok(());
+            }
+        }
         self.splice(rt, &|len| Span { start: len, step: 1, len: 0 }, bytes)
     }
 

@@ -74,6 +74,32 @@ fn is_less<'r>(rt: Rt<'r>, keys: &[Value<'r>], a: usize, b: usize) -> Result<boo
     rt.satisfies(Slot::Lt, a, b)
 }
 
+/// Whether sorting from nothing is quicker than merging the runs that are there.
+#[inline]
+fn has_short_runs<T>(items: &[T], falls: impl Fn(&T, &T) -> bool) -> bool {
+    let count = items.array_windows().filter(|[a, b]| falls(a, b)).count();
+    count.min(items.len() - count) >= items.len() / 64
+}
+
+/// Sorts integers that all fit in a word. Equal ones cannot be told apart, so no order needs keeping.
+fn sort_words<'r>(rt: Rt<'r>, items: &mut [Value<'r>]) -> Result<()> {
+    let word = |item: &Value<'r>| item.as_isize().unwrap_or(0);
+    if items.len() <= 20 {
+        items.sort_unstable_by_key(word);
+        return Ok(());
+    }
+    let (mut words, mut scratch, mut source) = (Vec::new(), Vec::new(), items.iter());
+    words.resize_with(rt, items.len(), || source.next().map_or(0, word))?;
+    if has_short_runs(&words, |a, b| b < a) {
+        words.sort_unstable();
+    } else {
+        scratch.resize_with(rt, items.len(), || 0)?;
+        merge_sort::sort(&mut words, &mut scratch, |a, b| Ok(a < b))?;
+    }
+    items.iter_mut().zip(words.iter()).for_each(|(item, &word)| item.assign(Value::int(word)));
+    Ok(())
+}
+
 /// Sorts stably. If a comparison raises, the items are left in the order that had been reached.
 pub(super) fn sort<'r>(
     rt: Rt<'r>,
@@ -81,6 +107,9 @@ pub(super) fn sort<'r>(
     key: Option<&Value<'r>>,
     reverse: bool,
 ) -> Result<()> {
+    if HOST && key.is_none() && items.iter().all(|item| item.as_isize().is_some()) {
+        return sort_words(rt, items).map(|()| if reverse { items.reverse() });
+    }
     let (len, mut keys) = (items.len(), Vec::new());
     if let Some(key) = key {
         keys.reserve_exact(rt, len)?;
@@ -97,12 +126,7 @@ pub(super) fn sort<'r>(
         entry.position = if reverse { len - 1 - position } else { position };
     }
     let decisive = HOST && matches!(rank_all(keys, entries), Some(Kind::Int | Kind::Float));
-    // Merging is the quicker way only where the runs are long.
-    let has_short_runs = || {
-        let falls = entries.array_windows().filter(|[a, b]| b.rank < a.rank).count();
-        falls.min(len - falls) >= len / 64
-    };
-    let outcome = if decisive && has_short_runs() {
+    let outcome = if decisive && has_short_runs(entries, |a, b| b.rank < a.rank) {
         let tie_break = if reverse { usize::MAX } else { 0 };
         entries.sort_unstable_by_key(|entry| {
             u128::from(entry.rank.iter().sum::<u64>()) << 64 | (entry.position ^ tie_break) as u128
