@@ -15,6 +15,7 @@ print(c_int.in_dll(CDLL("libc.so.6"), "optind").value, (c_ubyte * 4).in_dll(libc
 class Halves(Structure):
     _fields_ = [("low", c_short), ("high", c_short)]
 print(Halves.in_dll(libc, "optind").low, addressof(Halves.in_dll(libc, "optind")) == addressof(index))
+index.value = 1
 print(c_char_p.in_dll(libc, "optarg").value, bool(POINTER(c_int).in_dll(libc, "stdout")))
 t("missing", c_int.in_dll, libc, "no_such_variable")
 t("not a library", c_int.in_dll, 5, "optind")
