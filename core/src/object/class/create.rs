@@ -212,6 +212,11 @@ impl<'r> Type<'r> {
         let class = Value::from(object.clone()).into_type().map_err(|_| crate::Raised::already())?;
         // The class has no MRO yet, so no cache can point into its dictionary.
         let heap: &HeapType = &object;
+        #[cfg(feature = "values")]
+        if let Some(name) = heap.dict.remove_str(name!("__qualname__")) {
+            name.extract::<&Str>(rt)?;
+            heap.qualified_name.set(name);
+        }
         for (index, slot) in slots.iter().enumerate() {
             let slot = slot.extract(rt)?;
             heap.dict.insert_str(
@@ -275,11 +280,6 @@ impl<'r> HeapType<'r> {
             Some(value) if dict.find_str(name).is_none() => dict.insert_str(rt, name, &value),
             _ => Ok(()),
         };
-        #[cfg(feature = "values")]
-        if let Some(name) = dict.remove_str(name!("__qualname__")) {
-            name.extract::<&Str>(rt)?;
-            self.qualified_name.set(name);
-        }
         #[cfg(feature = "values")]
         if let Some(cell) = dict.remove_str(name!("__classcell__")) {
             cell.extract::<&ClosureCell>(rt)?.0.set(class.clone());

@@ -20,6 +20,16 @@ impl<'r> Rt<'r> {
             Slot::Iter | Slot::Contains => "is not iterable",
             Slot::Next => "is not an iterator",
             Slot::GetItem => "is not subscriptable",
+            // In CPython a class that defines one of these two has a slot for both.
+            Slot::SetItem | Slot::DelItem
+                if cfg!(feature = "full")
+                    && value.class().is_heap()
+                    && [Slot::SetItem, Slot::DelItem]
+                        .iter()
+                        .any(|slot| value.class().find(self, slot.name()).is_counted()) =>
+            {
+                return self.no_attribute(value, slot.name());
+            }
             _ => return raise!(self, TypeError, "'{t}' object does not support {}", value, slot.name()),
         };
         raise!(self, TypeError, "'{t}' object {}", value, lack)

@@ -122,7 +122,8 @@ impl<'r> Rt<'r> {
     #[inline(never)]
     pub fn satisfies(self, slot: Slot, left: &Value<'r>, right: &Value<'r>) -> Result<bool> {
         if cfg!(target_pointer_width = "64")
-            && let (Slot::Eq, Some(a), Some(b)) = (slot, left.downcast_exact::<Tuple>(), right.downcast_exact::<Tuple>())
+            && let (Slot::Eq, Some(a), Some(b)) =
+                (slot, left.downcast_exact::<Tuple>(), right.downcast_exact::<Tuple>())
             && a.items().len() == b.items().len()
             && a.items().iter().zip(b.items()).all(|(a, b)| a.equals_plainly(b) == Some(true))
         {

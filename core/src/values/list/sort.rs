@@ -108,7 +108,11 @@ pub(super) fn sort<'r>(
     reverse: bool,
 ) -> Result<()> {
     if HOST && key.is_none() && items.iter().all(|item| item.as_isize().is_some()) {
-        return sort_words(rt, items).map(|()| if reverse { items.reverse() });
+        return sort_words(rt, items).map(|()| {
+            if reverse {
+                items.reverse()
+            }
+        });
     }
     let (len, mut keys) = (items.len(), Vec::new());
     if let Some(key) = key {
