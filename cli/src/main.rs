@@ -1,5 +1,6 @@
 //! The `tintype` command.
 
+mod console;
 mod layout;
 mod output;
 mod run;
@@ -11,10 +12,13 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Without a command, it opens a console on a simulated chip.")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    console: session::Options,
 }
 
 #[derive(Subcommand)]
@@ -29,7 +33,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command {
+    let cli = Cli::parse();
+    let Some(command) = cli.command else { return console::run(&cli.console) };
+    match command {
         Command::Run(command) => run::run(&command),
         Command::Layout(command) => layout::run(&command),
         Command::Svd(command) => svd::run(command),

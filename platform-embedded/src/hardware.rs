@@ -98,8 +98,15 @@ impl Bus for Hardware<'_> {
 
     #[inline(always)]
     fn admits(&self, address: usize, size: usize) -> bool {
-        self.granted.iter().any(|window| window.contains(address, size))
-            || self.map.covers(address as u64, size as u64)
+        // Spelt out, this folds for a constant bus even when optimising for size, which `any` does not.
+        let mut windows = self.granted;
+        while let [window, rest @ ..] = windows {
+            if window.contains(address, size) {
+                return true;
+            }
+            windows = rest;
+        }
+        self.map.covers(address as u64, size as u64)
     }
 
     #[inline(always)]

@@ -22,16 +22,19 @@ impl<T, const N: usize> Queue<T, N> {
 
     /// Adds `item` at the back. Returns false, and drops it, if the queue is full.
     #[must_use]
+    #[inline(never)]
     pub fn post(&self, item: T) -> bool {
         self.0.with_interrupts_masked(|items| items.push_back(item).is_ok()) == Ok(true)
     }
 
     /// Removes the oldest item.
+    #[inline(never)]
     pub fn take(&self) -> Option<T> {
         self.0.with_interrupts_masked(Deque::pop_front).ok().flatten()
     }
 
     /// How many items wait.
+    #[inline(never)]
     pub fn len(&self) -> usize {
         self.0.with_interrupts_masked(|items| items.len()).unwrap_or(0)
     }

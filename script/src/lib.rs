@@ -10,6 +10,7 @@ mod builtins;
 mod bytecode;
 mod code;
 mod compiler;
+pub mod console;
 mod function;
 mod interpreter;
 mod lexer;
