@@ -169,6 +169,7 @@ impl NativeRef {
         self.tag & 0xff
     }
 
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn name<'r>(self) -> &'r Str<'r> {
         match (self.member.suite, self.member.names()) {
             (0, [name]) => name.get(),

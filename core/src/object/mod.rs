@@ -1,5 +1,6 @@
 //! The object model: values, types, descriptors, exceptions, and their lifetimes.
 
+mod anchor;
 mod args;
 mod base;
 mod class;

@@ -1,5 +1,6 @@
 //! The runtime: its state, its lifetime, and the context through which it is used.
 
+use super::anchor::Anchor;
 use super::class::{LookupCache, Registry};
 use super::field::Field;
 use super::native::Native;
@@ -8,7 +9,7 @@ use super::trace::Tracer;
 use super::value::Value;
 use super::vec::CellVec;
 use crate::memory::Heap;
-use core::alloc::{GlobalAlloc, Layout};
+use core::alloc::GlobalAlloc;
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::ptr::{self, NonNull};
@@ -33,7 +34,7 @@ impl Default for Options {
     }
 }
 
-/// The allocator had no room for a [`Runtime`].
+/// There was no room for a [`Runtime`]: the heap is full, or with `single-runtime` one exists already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfMemory;
 
@@ -117,7 +118,7 @@ pub(super) struct State<'r> {
 /// });
 /// ```
 pub struct Runtime<'a> {
-    state: NonNull<State<'static>>,
+    anchor: Anchor,
     allocator: PhantomData<&'a (dyn GlobalAlloc + Sync)>,
 }
 
@@ -128,12 +129,12 @@ unsafe impl Send for Runtime<'_> {}
 impl<'a> Runtime<'a> {
     /// Makes a runtime whose memory comes from `allocator`.
     pub fn new(allocator: &'a (dyn GlobalAlloc + Sync), options: Options) -> Result<Self, OutOfMemory> {
-        // SAFETY: the runtime borrows the allocator for `'a` and is the only way to its state. The layout
-        // is not empty, and the state is written before it is used.
+        // SAFETY: the runtime borrows the allocator for `'a` and is the only way to its state. The
+        // state is written before it is used.
         unsafe {
             let allocator: &'static (dyn GlobalAlloc + Sync) = core::mem::transmute(allocator);
-            let state = NonNull::new(allocator.alloc(Layout::new::<State>())).ok_or(OutOfMemory)?.cast();
-            state.write(State {
+            let anchor = Anchor::claim(allocator).ok_or(OutOfMemory)?;
+            anchor.state().write(State {
                 stack_limit: Cell::new(0),
                 lookups: LookupCache::new(),
                 releases: super::release::Releases::new(options.stack),
@@ -150,26 +151,26 @@ impl<'a> Runtime<'a> {
                 nearest: Cell::default(),
                 stack: options.stack,
             });
-            Ok(Runtime { state, allocator: PhantomData })
+            Ok(Runtime { anchor, allocator: PhantomData })
         }
     }
 
     /// Connects the runtime to its embedder for the rest of its life. See also [`Rt::with_host`].
     pub fn set_host(&mut self, host: &'a (dyn super::host::Host + Sync)) {
         // SAFETY: the runtime borrows the host for `'a`, and it may be used from any thread.
-        unsafe { self.state.as_ref().host.connect(host) };
+        unsafe { self.anchor.state().as_ref().host.connect(host) };
     }
 
     /// Drops the runtime with `host` connected, so that the last finalizers can print and be interrupted.
     pub fn close(self, host: &dyn super::host::Host) {
         // SAFETY: the runtime ends here, on this thread, while `host` is still borrowed.
-        unsafe { self.state.as_ref().host.connect(host) };
+        unsafe { self.anchor.state().as_ref().host.connect(host) };
     }
 
     /// Calls `body` with the context. Objects that must last until the next call go in [`Rt::state`].
     #[inline]
     pub fn enter<R>(&mut self, body: impl for<'r> FnOnce(Rt<'r>) -> R) -> R {
-        let rt = Rt(self.state, PhantomData);
+        let rt = Rt(self.anchor, PhantomData);
         rt.inner().stack_limit.set(stack_pointer().saturating_sub(rt.inner().stack));
         body(rt)
     }
@@ -208,15 +209,15 @@ impl Drop for Runtime<'_> {
         // SAFETY: no handle is left, and the state came from this allocator with this layout. Its members
         // have been emptied, so they need no drop.
         unsafe {
-            let allocator = self.state.as_ref().heap.allocator;
-            allocator.dealloc(self.state.as_ptr().cast(), Layout::new::<State>());
+            let allocator = self.anchor.state().as_ref().heap.allocator;
+            self.anchor.give_back(allocator);
         }
     }
 }
 
 /// The context of a [`Runtime`]: one word, passed by value to whatever makes or uses objects.
 #[derive(Clone, Copy)]
-pub struct Rt<'r>(NonNull<State<'r>>, Brand<'r>);
+pub struct Rt<'r>(Anchor, Brand<'r>);
 
 impl<'r> Rt<'r> {
     /// # Safety
@@ -224,18 +225,18 @@ impl<'r> Rt<'r> {
     #[inline(always)]
     pub(super) unsafe fn at(address: usize) -> Self {
         // SAFETY: by the contract.
-        Rt(unsafe { NonNull::new_unchecked(ptr::with_exposed_provenance_mut(address)) }, PhantomData)
+        Rt(unsafe { Anchor::at(address) }, PhantomData)
     }
 
     #[inline(always)]
     pub(super) fn address(self) -> usize {
-        self.0.as_ptr().expose_provenance()
+        self.0.address()
     }
 
     #[inline(always)]
     pub(super) fn inner(self) -> &'r State<'r> {
         // SAFETY: the runtime is borrowed for as long as any context exists.
-        unsafe { self.0.as_ref() }
+        unsafe { self.0.state().as_ref() }
     }
 
     /// A block of `size` bytes whose first word the caller makes non-zero at once. `None` has raised

@@ -268,7 +268,8 @@ impl<'r> Value<'r> {
     }
 
     /// The text of a `str` or an instance of a subclass.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn as_str(&self) -> Option<&Str<'r>> {
         Str::within(self)
     }

@@ -128,7 +128,8 @@ impl<'r> Str<'r> {
 
     /// # Safety
     /// The value is a string.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub(in crate::object) unsafe fn assume_within<'a>(value: &'a Value<'r>) -> &'a Self {
         // SAFETY: a string is a record in flash, or a counted object with one inside.
         unsafe { &*value.payload().add(if value.is_counted() { RECORD_OFFSET } else { 0 }).cast() }
@@ -352,7 +353,8 @@ impl core::fmt::Debug for Str<'_> {
 
 impl<'r> Value<'r> {
     /// The text of a `str` whose class is exactly that.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn as_exact_str(&self) -> Option<&Str<'r>> {
         let exact = self.tag() == tag::NAME || self.downcast_exact::<StrHead>().is_some();
         // SAFETY: the test says that it is a string.
