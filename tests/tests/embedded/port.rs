@@ -2,10 +2,14 @@
 
 use std::alloc::GlobalAlloc;
 use std::convert::Infallible;
+use std::thread;
 
 use embedded_io::{ErrorType, Read, ReadReady, Write};
 use tintype_core::Options;
 use tintype_script::console::{Console, Device};
+
+/// The frames of a debug build are large.
+const STACK: usize = 16 << 20;
 
 struct Port<'a> {
     input: &'a [u8],
@@ -40,8 +44,10 @@ impl Write for Port<'_> {
 }
 
 /// All that a console sends after its first prompt, given this input.
-pub fn converse(heap: &(dyn GlobalAlloc + Sync), device: impl Device, input: &[u8]) -> String {
+pub fn converse(heap: &(dyn GlobalAlloc + Sync), device: impl Device + Send, input: &[u8]) -> String {
     let mut output = Vec::new();
-    Console::new(Port { input, output: &mut output }, device).run(heap, Options::default()).unwrap();
+    let mut console = Console::new(Port { input, output: &mut output }, device);
+    let serve = move || console.run(heap, Options { stack: STACK / 2, ..Options::default() }).unwrap();
+    thread::scope(|scope| drop(thread::Builder::new().stack_size(STACK).spawn_scoped(scope, serve).unwrap()));
     String::from_utf8_lossy(&output).split_once(">>> ").expect("a prompt").1.into()
 }
