@@ -5,7 +5,7 @@ use crate::{Dict, Field, Property, Result, Rt, Str, Value};
 #[cfg(feature = "values")]
 use crate::{
     Obj, Type,
-    ctypes::{CData, CField},
+    ctypes::{CData, CField, FAST_PATHS},
 };
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -27,7 +27,8 @@ enum Found {
     Constant,
     /// `value` is a data descriptor.
     Descriptor,
-    /// `value` is a `CField` that lies inside the instance, which holds `CData`.
+    /// `value` is a `CField` that lies inside the instance, which holds `CData`. `offset` is 1 if
+    /// [`CField::is_nested_in`] the class.
     #[cfg(feature = "values")]
     Member,
 }
@@ -147,7 +148,7 @@ impl<'r> AttrCache<'r> {
                 self.entry(this, name).and_then(|(dict, position)| dict.value_at(position))
             } else {
                 #[cfg(feature = "values")]
-                if self.get.get() == Found::Member {
+                if FAST_PATHS && self.get.get() == Found::Member {
                     return self.member().word.get(this.assume_payload(), 0);
                 }
                 None
@@ -172,7 +173,7 @@ impl<'r> AttrCache<'r> {
                 Some(dict.replace_at(position, value.duplicate()).unwrap_or_else(|unused| unused))
             } else {
                 #[cfg(feature = "values")]
-                if self.set.get() == Found::Member {
+                if FAST_PATHS && self.set.get() == Found::Member {
                     return self.member().word.set(this.assume_payload(), 0, value);
                 }
                 return false;
@@ -285,7 +286,7 @@ impl<'r> AttrCache<'r> {
         let (found, offset) = match (slot, offset_of(this.dict_field())) {
             (Some(offset), _) => (Found::Slot, offset),
             #[cfg(feature = "values")]
-            _ if is_member(rt, class, &attribute) => (Found::Member, 0),
+            _ if is_member(rt, class, &attribute) => (Found::Member, is_nested(class, &attribute)),
             _ if attribute.is_data_descriptor() => (Found::Descriptor, 0),
             _ if attribute.binds_as_method() => (Found::Method, 0),
             _ if kind.has(flag::SET | flag::HEAP) => (Found::Nothing, 0),
@@ -319,7 +320,12 @@ impl<'r> AttrCache<'r> {
 
 #[cfg(feature = "values")]
 fn is_member<'r>(rt: Rt<'r>, class: &Type<'r>, attribute: &Value<'r>) -> bool {
-    attribute.downcast::<CField>().is_some_and(|field| field.fits(rt, class))
+    FAST_PATHS && attribute.downcast::<CField>().is_some_and(|field| field.fits(rt, class))
+}
+
+#[cfg(feature = "values")]
+fn is_nested<'r>(class: &Type<'r>, attribute: &Value<'r>) -> u16 {
+    attribute.downcast::<CField>().is_some_and(|field| field.is_nested_in(class)).into()
 }
 
 /// What a [`Cursor`](crate::ctypes::Cursor) asks, which has a class but no instance.
@@ -335,21 +341,28 @@ impl<'r> AttrCache<'r> {
 
     #[inline(always)]
     fn has_member(&self, class: &Type<'r>, found: &Cell<Found>) -> bool {
-        class.version() == self.version.get() && found.get() == Found::Member
+        FAST_PATHS && class.version() == self.version.get() && found.get() == Found::Member
     }
 
     /// The type and the offset of a field that has members.
     #[inline(always)]
-    pub(crate) fn nested_field(&self, class: &Type<'r>) -> Option<(Obj<'r, Type<'r>>, usize)> {
-        // SAFETY: the cache has the member, and counting a reference runs no other code.
-        let field = self.has_member(class, &self.get).then(|| unsafe { self.member() })?;
-        field.nests.then(|| (field.field_type().clone(), field.place().offset))
+    pub(crate) fn nested_field<'a>(&self, class: &'a Type<'r>) -> Option<(&'a Type<'r>, usize)> {
+        if !self.has_member(class, &self.get) || self.offset.get() == 0 {
+            return None;
+        }
+        // SAFETY: the cache has the member, and by `offset` the class keeps it for as long as it is borrowed.
+        let field: &'a CField = unsafe { &*core::ptr::from_ref(self.member()) };
+        Some((field.field_type(), field.place().offset))
     }
 
     #[inline(always)]
     pub(crate) fn get_word(&self, class: &Type<'r>, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
         // SAFETY: the cache has the member, and no other code runs.
-        self.has_member(class, &self.get).then(|| unsafe { self.member() })?.word.get(object, offset)
+        if self.has_member(class, &self.get) {
+            unsafe { self.member() }.word.get(object, offset)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
@@ -374,7 +387,7 @@ impl<'r> AttrCache<'r> {
     ) -> Option<Obj<'r, CField<'r>>> {
         if class.version() != self.version.get() {
             let attribute = class.lookup(rt, name).filter(|attribute| is_member(rt, class, attribute))?;
-            self.remember(rt, class, &attribute, Found::Member, 0);
+            self.remember(rt, class, &attribute, Found::Member, is_nested(class, &attribute));
         }
         // SAFETY: as in `nested_field`.
         self.has_member(class, if setting { &self.set } else { &self.get })

@@ -2,9 +2,8 @@
 
 use super::access::Member;
 use super::info::HeapInfo;
-use super::memory::Word;
 use super::types::array::{ARRAY, wrap_index};
-use super::{CData, Key, Kind, Spot, StgInfo};
+use super::{CData, FAST_PATHS, FOREIGN, Key, Spot, StgInfo};
 use crate::object::flag;
 use crate::{AttrCache, Obj, Result, Rt, Slot, Str, Type, Value};
 
@@ -22,41 +21,42 @@ use crate::{AttrCache, Obj, Result, Rt, Slot, Str, Type, Value};
 ///
 /// // points[1].y
 /// let (y, cache) = (name!("y"), AttrCache::new());
-/// let mut cursor = Cursor::new(rt, &points).unwrap();
-/// assert!(cursor.enter_item(rt, &Value::int(1)));
+/// let cursor = Cursor::new(&points).and_then(|array| array.enter_item(rt, &Value::int(1))).unwrap();
 /// assert_eq!(cursor.get(rt, &cache, y)?.as_isize(), Some(4));
 /// # Ok(()) }).unwrap();
 /// ```
+#[derive(Clone, Copy)]
 pub struct Cursor<'a, 'r> {
     object: &'a Obj<'r, CData<'r>>,
     /// The class of the view that the steps so far would have made.
-    class: Obj<'r, Type<'r>>,
-    offset: usize,
-    /// In a foreign class, where its device has stepped to.
-    foreign: Option<Spot<'a, 'r>>,
-}
-
-/// An array's element type and the offset of an element, if indexing means what `Array` says.
-#[inline(always)]
-fn element<'a, 'r>(
-    rt: Rt<'r>,
     class: &'a Type<'r>,
-    index: &Value<'r>,
-) -> Option<(&'a Obj<'r, Type<'r>>, &'a HeapInfo<'r>, usize)> {
-    let info = class.data_as::<HeapInfo>().filter(|info| info.kind == Kind::Array)?;
-    let index = wrap_index(index.as_isize()?, info.length);
-    if index >= info.length || (info.unchanged.get() != class.version() && !is_unchanged(rt, class, info)) {
-        return None;
-    }
-    Some((info.proto.as_ref()?, info, index * info.stride))
+    offset: usize,
+    /// In a foreign class, the tag that its device has stepped to.
+    tag: Option<u32>,
 }
 
+/// The information of an array and the offset of an element, if indexing means what `Array` says.
+#[inline(always)]
+fn element<'a, 'r>(rt: Rt<'r>, class: &'a Type<'r>, index: &Value<'r>) -> Option<(&'a HeapInfo<'r>, usize)> {
+    // Only an array has a length.
+    if FAST_PATHS
+        && let Some(info) = class.data_as::<HeapInfo>()
+        && let Some(index) = index.as_isize()
+    {
+        let index = wrap_index(index, info.length);
+        if index < info.length && (info.unchanged.get() == class.version() || is_unchanged(rt, class, info)) {
+            return Some((info, index * info.stride));
+        }
+    }
+    None
+}
+
+#[cold]
 #[inline(never)]
 fn is_unchanged<'r>(rt: Rt<'r>, class: &Type<'r>, info: &HeapInfo<'r>) -> bool {
     let inherited = |slot: Slot| {
-        let [ours, theirs] =
-            [class, ARRAY.get()].map(|class| class.lookup_after(None, slot.name()).unwrap_or_default());
-        ours.is(&theirs)
+        let find = |class: &Type<'r>| class.lookup_after(None, slot.name()).unwrap_or_default();
+        find(class).is(&find(ARRAY.get()))
     };
     let version = class.version_tag(rt);
     let unchanged = version != 0 && inherited(Slot::GetItem) && inherited(Slot::SetItem);
@@ -66,71 +66,81 @@ fn is_unchanged<'r>(rt: Rt<'r>, class: &Type<'r>, info: &HeapInfo<'r>) -> bool {
     unchanged
 }
 
+// The slow paths take a copy of the cursor, so that on the fast ones it can stay in registers.
 impl<'a, 'r> Cursor<'a, 'r> {
     /// Starts at a ctypes instance.
     #[inline(always)]
-    pub fn new(rt: Rt<'r>, value: &'a Value<'r>) -> Option<Self> {
-        let object = value.downcast::<CData>()?;
-        Some(Cursor { object, class: value.class().to_obj(rt), offset: 0, foreign: None })
+    pub fn new(value: &'a Value<'r>) -> Option<Self> {
+        match (value.downcast::<CData>(), value.heap_class()) {
+            (Some(object), Some(class)) => Some(Cursor { object, class, offset: 0, tag: None }),
+            _ => None,
+        }
     }
 
     #[inline(always)]
-    fn descend(&mut self, class: Obj<'r, Type<'r>>, offset: usize) -> bool {
+    fn descend(self, class: &'a Type<'r>, offset: usize) -> Option<Self> {
         // A finalizer would notice that the view is never made.
-        let unobserved = !class.has(flag::FINALIZER);
-        if unobserved {
-            (self.class, self.offset) = (class, self.offset.wrapping_add(offset));
+        if class.has(flag::FINALIZER) {
+            None
+        } else {
+            Some(Cursor { class, offset: self.offset.wrapping_add(offset), ..self })
         }
-        unobserved
     }
 
     /// Moves to the attribute that `cache` serves, if it is a nested record or array.
     #[inline(always)]
-    pub fn enter(&mut self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>) -> bool {
-        match cache.nested_field(&self.class) {
+    pub fn enter(self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>) -> Option<Self> {
+        match cache.nested_field(self.class) {
             Some((class, offset)) => self.descend(class, offset),
-            None => self.enter_slowly(rt, cache, name),
+            None => self.enter_slowly(rt, Some(cache), Key::Name(name)),
         }
-    }
-
-    #[inline(never)]
-    fn enter_slowly(&mut self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>) -> bool {
-        if self.is_foreign(rt, Key::Name(name)) {
-            return self.step(rt, Key::Name(name));
-        }
-        cache.learn_field(rt, &self.class, name, false).is_some()
-            && cache.nested_field(&self.class).is_some_and(|(class, offset)| self.descend(class, offset))
     }
 
     /// Moves to an element that is a record or an array.
     #[inline(always)]
-    pub fn enter_item(&mut self, rt: Rt<'r>, index: &Value<'r>) -> bool {
-        match element(rt, &self.class, index) {
-            Some((class, info, offset)) => info.nests && self.descend(class.clone(), offset),
-            None => self.is_foreign(rt, Key::Index(index)) && self.step(rt, Key::Index(index)),
+    pub fn enter_item(self, rt: Rt<'r>, index: &Value<'r>) -> Option<Self> {
+        match element(rt, self.class, index) {
+            Some((HeapInfo { nests: true, proto: Some(class), .. }, offset)) => self.descend(class, offset),
+            _ => self.enter_slowly(rt, None, Key::Index(index)),
         }
     }
 
-    /// Whether the device decides what the key means. Names with a leading underscore may be the class's.
+    #[cold]
     #[inline(never)]
-    fn is_foreign(&mut self, rt: Rt<'r>, key: Key<'_, 'r>) -> bool {
-        if self.foreign.is_none()
-            && self.offset == 0
-            && StgInfo::of(rt, &self.class).is_some_and(|info| info.kind() == Kind::Foreign)
-        {
-            self.foreign = self.object.spot();
+    fn enter_slowly(self, rt: Rt<'r>, cache: Option<&AttrCache<'r>>, key: Key<'_, 'r>) -> Option<Self> {
+        if let Some(mut spot) = self.foreign(key) {
+            let moved = (spot.device.step)(rt, &mut spot, key);
+            return moved.then_some(Cursor {
+                offset: spot.address.wrapping_sub(self.object.address()),
+                tag: Some(spot.tag),
+                ..self
+            });
         }
-        self.foreign.is_some() && !matches!(key, Key::Name(name) if name.as_bytes().first() == Some(&b'_'))
+        let (Some(cache), Key::Name(name)) = (cache, key) else { return None };
+        cache.learn_field(rt, self.class, name, false)?;
+        let (class, offset) = cache.nested_field(self.class)?;
+        self.descend(class, offset)
     }
 
-    fn step(&mut self, rt: Rt<'r>, key: Key<'_, 'r>) -> bool {
-        self.foreign.as_mut().is_some_and(|spot| (spot.device.step)(rt, spot, key))
+    /// The spot, if its device decides what the key means. Names with a leading underscore may be the class's.
+    fn foreign(&self, key: Key<'_, 'r>) -> Option<Spot<'a, 'r>> {
+        let spot = self.object.spot()?;
+        if !self.class.is_subclass(FOREIGN.get())
+            || matches!(key, Key::Name(name) if matches!(name.as_bytes(), [b'_', ..]))
+        {
+            return None;
+        }
+        Some(Spot {
+            address: spot.address.wrapping_add(self.offset),
+            tag: self.tag.unwrap_or(spot.tag),
+            ..spot
+        })
     }
 
     /// Reads an attribute that is a plain value. It gives [`Value::UNSET`] if it declines.
     #[inline(always)]
-    pub fn get(&mut self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>) -> Result<Value<'r>> {
-        match cache.get_word(&self.class, self.object, self.offset) {
+    pub fn get(self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        match cache.get_word(self.class, self.object, self.offset) {
             Some(value) => Ok(value),
             None => self.finish(rt, Some(cache), Key::Name(name), None),
         }
@@ -138,49 +148,58 @@ impl<'a, 'r> Cursor<'a, 'r> {
 
     /// Assigns an attribute, and says whether it did.
     #[inline(always)]
-    pub fn set(
-        &mut self,
-        rt: Rt<'r>,
-        cache: &AttrCache<'r>,
-        name: &Str<'r>,
-        value: &Value<'r>,
-    ) -> Result<bool> {
-        Ok(cache.set_word(&self.class, self.object, self.offset, value)
-            || !self.finish(rt, Some(cache), Key::Name(name), Some(value))?.is_unset())
+    pub fn set(self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<bool> {
+        if cache.set_word(self.class, self.object, self.offset, value) {
+            return Ok(true);
+        }
+        self.assign(rt, Some(cache), Key::Name(name), value)
     }
 
     /// As [`get`](Self::get), for an element.
     #[inline(always)]
-    pub fn get_item(&mut self, rt: Rt<'r>, index: &Value<'r>) -> Result<Value<'r>> {
-        match self.item_word(rt, index).and_then(|(word, offset)| word.get(self.object, offset)) {
-            Some(value) => Ok(value),
-            None => self.finish(rt, None, Key::Index(index), None),
+    pub fn get_item(self, rt: Rt<'r>, index: &Value<'r>) -> Result<Value<'r>> {
+        if let Some((info, offset)) = element(rt, self.class, index)
+            && let Some(value) = info.element.get(self.object, self.offset.wrapping_add(offset))
+        {
+            return Ok(value);
         }
+        self.finish(rt, None, Key::Index(index), None)
     }
 
     /// As [`set`](Self::set), for an element.
     #[inline(always)]
-    pub fn set_item(&mut self, rt: Rt<'r>, index: &Value<'r>, value: &Value<'r>) -> Result<bool> {
-        Ok(self.item_word(rt, index).is_some_and(|(word, offset)| word.set(self.object, offset, value))
-            || !self.finish(rt, None, Key::Index(index), Some(value))?.is_unset())
+    pub fn set_item(self, rt: Rt<'r>, index: &Value<'r>, value: &Value<'r>) -> Result<bool> {
+        if let Some((info, offset)) = element(rt, self.class, index)
+            && info.element.set(self.object, self.offset.wrapping_add(offset), value)
+        {
+            return Ok(true);
+        }
+        self.assign(rt, None, Key::Index(index), value)
     }
 
-    #[inline(always)]
-    fn item_word(&self, rt: Rt<'r>, index: &Value<'r>) -> Option<(&Word, usize)> {
-        let (_, info, offset) = element(rt, &self.class, index)?;
-        Some((&info.element, self.offset.wrapping_add(offset)))
+    #[cold]
+    #[inline(never)]
+    fn assign(
+        self,
+        rt: Rt<'r>,
+        cache: Option<&AttrCache<'r>>,
+        key: Key<'_, 'r>,
+        value: &Value<'r>,
+    ) -> Result<bool> {
+        Ok(!self.finish(rt, cache, key, Some(value))?.is_unset())
     }
 
     /// The last step of a path, in general: a read, or with `value` an assignment.
+    #[cold]
     #[inline(never)]
     fn finish(
-        &mut self,
+        self,
         rt: Rt<'r>,
         cache: Option<&AttrCache<'r>>,
         key: Key<'_, 'r>,
         value: Option<&Value<'r>>,
     ) -> Result<Value<'r>> {
-        if let (true, Some(spot)) = (self.is_foreign(rt, key), self.foreign) {
+        if let Some(spot) = self.foreign(key) {
             return match value {
                 Some(value) => (spot.device.set)(rt, spot, key, value).map(|()| Value::NONE),
                 None => (spot.device.get)(rt, spot, key),
@@ -189,16 +208,19 @@ impl<'a, 'r> Cursor<'a, 'r> {
         let (start, field) = (
             self.object.position().add(self.offset),
             match (cache, key) {
-                (Some(cache), Key::Name(name)) => cache.learn_field(rt, &self.class, name, value.is_some()),
+                (Some(cache), Key::Name(name)) => cache.learn_field(rt, self.class, name, value.is_some()),
                 _ => None,
             },
         );
         let member = match (&field, key) {
-            (Some(field), _) if !field.is_text => field.member(rt, start, &self.class)?,
-            (None, Key::Index(index)) if let Some((class, ..)) = element(rt, &self.class, index) => {
-                let index =
-                    wrap_index(index.as_isize().unwrap_or(0), StgInfo::require(rt, &self.class)?.length());
-                Member::element(rt, start, &self.class, StgInfo::require(rt, class)?, index)
+            (Some(field), _) if FAST_PATHS && !field.is_text => field.member(rt, start, self.class)?,
+            (None, Key::Index(index))
+                if let Some((HeapInfo { proto: Some(class), .. }, offset)) =
+                    element(rt, self.class, index) =>
+            {
+                let mut member = Member::element(rt, start, self.class, StgInfo::require(rt, class)?, 0);
+                member.place.offset = offset;
+                member
             }
             _ => return Ok(Value::UNSET),
         };

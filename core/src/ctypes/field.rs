@@ -17,8 +17,8 @@ pub struct CField<'r> {
     pub(super) anonymous: bool,
     /// An array of characters, which reads and is assigned as a string.
     pub(super) is_text: bool,
-    /// It reads as a view that has members.
-    pub(crate) nests: bool,
+    /// If it reads as a view that has members, its index among the fields of its record.
+    pub(super) nested_index: Option<u32>,
     /// For a member of an anonymous member: the record that declares it, and that record's offset.
     #[cfg(feature = "full")]
     origin: Option<(Obj<'r, Type<'r>>, usize)>,
@@ -40,7 +40,7 @@ impl<'r> CField<'r> {
             place,
             bits: place.bits(big_endian),
             anonymous: false,
-            nests: false,
+            nested_index: None,
             #[cfg(feature = "full")]
             is_text: info.kind() == super::Kind::Array && info.character(rt).is_some(),
             #[cfg(not(feature = "full"))]
@@ -59,7 +59,6 @@ impl<'r> CField<'r> {
     fn prepare(&mut self, info: &StgInfo<'_, 'r>) {
         let scalar = if self.place.width != 0 { info.scalar() } else { info.plain_scalar() };
         self.word = Word::new(self.place.offset, self.place.size, self.bits, scalar);
-        self.nests = info.has_members() && !self.is_text;
     }
 
     /// This field of `record`, as a field of a record that holds that one at `offset`.
@@ -76,6 +75,19 @@ impl<'r> CField<'r> {
         let holds_data = core::ptr::eq(class.layout(), super::STRUCTURE.get().layout());
         holds_data
             && StgInfo::of(rt, class).is_some_and(|info| self.place.offset + self.place.size <= info.size())
+    }
+
+    /// Whether the field reads as a view with members, and `class` keeps it for as long as it lives itself.
+    pub(crate) fn is_nested_in(&self, class: &Type<'r>) -> bool {
+        let find = || {
+            let info = class.data_as::<super::info::HeapInfo>();
+            let fields = info.filter(|info| info.kind != super::Kind::Function)?.details.get()?;
+            Some(core::ptr::eq::<CField>(
+                &**fields.as_tuple()?.get(self.nested_index? as usize)?.downcast::<CField>()?,
+                self,
+            ))
+        };
+        find() == Some(true)
     }
 
     /// The name.

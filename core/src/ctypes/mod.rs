@@ -78,3 +78,7 @@ pub use {
     types::function::{FUNCTION_POINTER, function_type},
     types::pointer::pointer_type,
 };
+
+/// Whether fields in RAM have cached paths. Without them a cursor serves only register maps.
+#[cfg(feature = "values")]
+pub(crate) const FAST_PATHS: bool = cfg!(feature = "full");

@@ -245,6 +245,13 @@ impl<'r> Value<'r> {
             .then(|| (((low as isize) < 0) == (self.tag() == tag::INT), low))
     }
 
+    /// The second half of [`as_parts`](Self::as_parts), with no call even when optimising for size.
+    #[cfg(feature = "values")]
+    #[inline(always)]
+    pub(crate) fn low_word(&self) -> Option<usize> {
+        if self.tag() | (tag::INT ^ tag::WIDE_INT) == tag::WIDE_INT { Some(self.payload.addr()) } else { None }
+    }
+
     /// The value of `True` or `False`.
     #[inline(always)]
     pub fn as_bool(&self) -> Option<bool> {

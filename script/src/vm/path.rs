@@ -1,5 +1,7 @@
 //! Runs `a.b[k].c` over a ctypes object or a register block in one step, without the views in between.
 
+use core::mem::ManuallyDrop;
+
 use tintype_core::ctypes::Cursor;
 use tintype_core::{Result, Rt, Value};
 
@@ -18,45 +20,41 @@ pub(super) fn walk<'r>(
 ) -> Result<usize> {
     let mut ahead = path.iter();
     let Some(first) = ahead.next() else { return Ok(0) };
-    let Some(mut cursor) = Cursor::new(rt, read(registers, code, first.b)) else { return Ok(0) };
-    let (mut step, mut global) = (first, None);
+    let Some(mut cursor) = Cursor::new(read(registers, code, first.b)) else { return Ok(0) };
+    // A global index is a plain integer, which needs no drop.
+    let (mut step, mut global) = (first, ManuallyDrop::new(Value::UNSET));
     let result = loop {
-        let (continues, value) = (step.has(flag::CHAIN), || read(registers, code, step.a));
-        let done = if step.op < Op::GetItem {
+        let (continues, stored) = (step.has(flag::CHAIN), step.a);
+        let entered = if step.op < Op::GetItem {
             let Some(site) = code.sites.get(usize::from(step.c)) else { return Ok(0) };
             match step.op {
                 Op::GetAttr if continues => cursor.enter(rt, &site.cache, &site.name),
                 Op::GetAttr => break cursor.get(rt, &site.cache, &site.name)?,
-                _ => cursor.set(rt, &site.cache, &site.name, value())?,
+                _ if cursor.set(rt, &site.cache, &site.name, read(registers, code, stored))? => {
+                    break Value::NONE;
+                }
+                _ => None,
             }
         } else {
-            let number = global.take().map(Value::int);
-            let index = number.as_ref().unwrap_or_else(|| read(registers, code, step.c));
+            let index = if global.is_unset() { read(registers, code, step.c) } else { &global };
             match step.op {
                 Op::GetItem if continues => cursor.enter_item(rt, index),
                 Op::GetItem => break cursor.get_item(rt, index)?,
-                _ => cursor.set_item(rt, index, value())?,
+                _ if cursor.set_item(rt, index, read(registers, code, stored))? => break Value::NONE,
+                _ => None,
             }
         };
-        if !done {
-            return Ok(0);
-        } else if !continues {
-            break Value::NONE;
-        }
-        let Some(mut next) = ahead.next() else { return Ok(0) };
-        if next.op == Op::LoadGlobal {
-            global =
-                code.globals.get(next.wide()).and_then(|global| global.try_get(&code.module)?.as_isize());
-            let (Some(_), Some(access)) = (global, ahead.next()) else { return Ok(0) };
-            next = access;
+        let (Some(entered), Some(next)) = (entered, ahead.next()) else { return Ok(0) };
+        (cursor, step, global) = (entered, next, ManuallyDrop::new(Value::UNSET));
+        if step.op == Op::LoadGlobal {
+            let (Some(index), Some(access)) = (global_index(code, step), ahead.next()) else { return Ok(0) };
+            (step, global) = (access, ManuallyDrop::new(Value::int(index)));
         }
         // The object of an augmented assignment is not released, as it is needed again.
-        if !next.op.is_access() || !next.has(flag::TEMP_B) {
+        if !step.op.is_access() || !step.has(flag::TEMP_B) {
             return Ok(0);
         }
-        step = next;
     };
-    drop(cursor);
     let Some(result) = result.into_option() else { return Ok(0) };
     release(registers, first);
     if matches!(step.op, Op::GetAttr | Op::GetItem) {
@@ -65,4 +63,9 @@ pub(super) fn walk<'r>(
         write(registers, step.a, Value::UNSET);
     }
     Ok(path.len() - ahead.len())
+}
+
+#[inline(never)]
+fn global_index(code: &Code<'_>, load: &Instruction) -> Option<isize> {
+    code.globals.get(load.wide())?.try_get(&code.module)?.as_isize()
 }

@@ -15,9 +15,7 @@ fn nested(rt: Rt<'_>) -> Result<Obj<'_, Type<'_>>> {
 
 /// `block.control[index]`
 fn control<'a, 'r>(rt: Rt<'r>, block: &'a Value<'r>, index: isize) -> Option<Cursor<'a, 'r>> {
-    let mut cursor = Cursor::new(rt, block)?;
-    (cursor.enter(rt, &AttrCache::new(), name!("control")) && cursor.enter_item(rt, &Value::int(index)))
-        .then_some(cursor)
+    Cursor::new(block)?.enter(rt, &AttrCache::new(), name!("control"))?.enter_item(rt, &Value::int(index))
 }
 
 #[test]

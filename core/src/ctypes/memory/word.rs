@@ -14,11 +14,14 @@ pub(crate) struct Word {
     size: u8,
     shift: u8,
     signed: bool,
+    /// It is unsigned and fills its unit.
+    whole: bool,
 }
 
 impl Word {
     /// Lies beyond the end of every object.
-    pub const NONE: Word = Word { end: isize::MAX as usize + 1, mask: 0, size: 1, shift: 0, signed: false };
+    pub const NONE: Word =
+        Word { end: isize::MAX as usize + 1, mask: 0, size: 1, shift: 0, signed: false, whole: false };
 
     /// [`NONE`](Self::NONE) unless it is an integer whose unit has this machine's byte order and at most its word size.
     pub fn new(offset: usize, size: usize, bits: Bits, scalar: Option<Scalar>) -> Word {
@@ -27,73 +30,119 @@ impl Word {
         };
         let native = bits.big_endian == cfg!(target_endian = "big");
         match offset.checked_add(size) {
-            Some(end) if native && size.is_power_of_two() && size <= size_of::<usize>() => {
+            Some(end)
+                if crate::ctypes::FAST_PATHS
+                    && native
+                    && size.is_power_of_two()
+                    && size <= size_of::<usize>() =>
+            {
                 let mask = usize::MAX.wrapping_shr(usize::BITS.wrapping_sub(bits.width.into()));
-                Word { end, mask, size: size as u8, shift: bits.shift, signed }
+                Word {
+                    end,
+                    mask,
+                    size: size as u8,
+                    shift: bits.shift,
+                    signed,
+                    whole: !signed && usize::from(bits.width) == size * 8,
+                }
             }
             _ => Self::NONE,
         }
     }
 
+    /// The unit, if it has 32 bits and `object` is a root: by far the most common case.
+    #[inline(always)]
+    fn reach_quickly(&self, object: &CData<'_>, offset: usize) -> Option<*mut u32> {
+        let (end, wrapped) = offset.overflowing_add(self.end);
+        if self.size != 4 || wrapped || end > object.direct.get() {
+            return None;
+        }
+        Some(ptr::with_exposed_provenance_mut(object.address.get().wrapping_add(end).wrapping_sub(4)))
+    }
+
     /// The address just past the unit, in the record that starts `offset` bytes into `object`.
     #[inline(always)]
     fn reach(&self, object: &CData<'_>, offset: usize) -> Option<*mut u8> {
-        let (mut root, mut end) = (object, offset.checked_add(self.end)?);
+        let (root, start) = object.locate();
+        let end = start.saturating_add(offset).saturating_add(self.end);
         if end > root.direct.get() {
-            let start;
-            (root, start) = object.locate();
-            end = end.checked_add(start).filter(|&end| end <= root.direct.get())?;
+            None
+        } else {
+            Some(ptr::with_exposed_provenance_mut(root.address.get().wrapping_add(end)))
         }
-        Some(ptr::with_exposed_provenance_mut(root.address.get().wrapping_add(end)))
+    }
+
+    #[inline(always)]
+    fn extract<'r>(&self, unit: usize) -> Value<'r> {
+        let value = unit.wrapping_shr(self.shift as u32) & self.mask;
+        if self.signed && value > self.mask >> 1 {
+            Value::int((value | !self.mask) as isize)
+        } else {
+            Value::word(value)
+        }
+    }
+
+    #[inline(always)]
+    fn merge(&self, unit: usize, value: usize) -> usize {
+        unit ^ ((unit.wrapping_shr(self.shift as u32) ^ value) & self.mask).wrapping_shl(self.shift as u32)
     }
 
     #[inline(always)]
     pub fn get<'r>(&self, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
+        let Some(unit) = self.reach_quickly(object, offset) else { return self.get_any(object, offset) };
+        // SAFETY: the unit lies in a root that allows plain loads.
+        let unit = unsafe { unit.read_unaligned() } as usize;
+        Some(if self.whole { Value::word(unit) } else { self.extract(unit) })
+    }
+
+    #[inline(never)]
+    fn get_any<'r>(&self, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
         let end = self.reach(object, offset)?;
         // SAFETY: the `size` bytes before `end` lie in a root that allows plain loads.
-        let unit = unsafe {
-            if self.size == 4 {
-                end.cast::<u32>().sub(1).read_unaligned() as usize
-            } else if self.size == 1 {
-                end.sub(1).read().into()
-            } else if size_of::<usize>() == 4 || self.size == 2 {
-                end.cast::<u16>().sub(1).read_unaligned().into()
-            } else {
-                end.cast::<usize>().sub(1).read_unaligned()
+        Some(self.extract(unsafe {
+            match self.size {
+                1 => end.sub(1).read().into(),
+                2 => end.cast::<u16>().sub(1).read_unaligned().into(),
+                8 if size_of::<usize>() == 8 => end.cast::<usize>().sub(1).read_unaligned(),
+                _ => end.cast::<u32>().sub(1).read_unaligned() as usize,
             }
-        };
-        let value = unit.wrapping_shr(self.shift.into()) & self.mask;
-        Some(if self.signed && value > self.mask >> 1 {
-            Value::int((value | !self.mask) as isize)
-        } else {
-            Value::word(value)
-        })
+        }))
     }
 
     /// Says whether the value was stored.
     #[inline(always)]
     pub fn set(&self, object: &CData<'_>, offset: usize, value: &Value<'_>) -> bool {
-        let (Some((_, value)), Some(end)) = (value.as_parts(), self.reach(object, offset)) else {
-            return false;
+        let Some(value) = value.low_word() else { return false };
+        let Some(unit) = self.reach_quickly(object, offset) else {
+            return self.set_any(object, offset, value);
         };
-        let shift = u32::from(self.shift);
-        let merge = |old: usize| old ^ ((old.wrapping_shr(shift) ^ value) & self.mask).wrapping_shl(shift);
+        // SAFETY: the unit lies in a root that allows plain loads and stores.
+        unsafe {
+            unit.write_unaligned(if self.whole {
+                value
+            } else {
+                self.merge(unit.read_unaligned() as usize, value)
+            } as u32)
+        };
+        true
+    }
+
+    #[inline(never)]
+    fn set_any(&self, object: &CData<'_>, offset: usize, value: usize) -> bool {
+        let Some(end) = self.reach(object, offset) else { return false };
         macro_rules! update {
             ($unit:ty) => {{
                 let unit = end.cast::<$unit>().sub(1);
-                unit.write_unaligned(merge(unit.read_unaligned() as usize) as $unit)
+                unit.write_unaligned(self.merge(unit.read_unaligned() as usize, value) as $unit)
             }};
         }
         // SAFETY: the `size` bytes before `end` lie in a root that allows plain loads and stores.
         unsafe {
-            if self.size == 4 {
-                update!(u32)
-            } else if self.size == 1 {
-                update!(u8)
-            } else if size_of::<usize>() == 4 || self.size == 2 {
-                update!(u16)
-            } else {
-                update!(usize)
+            match self.size {
+                1 => update!(u8),
+                2 => update!(u16),
+                8 if size_of::<usize>() == 8 => update!(usize),
+                _ => update!(u32),
             }
         }
         true

@@ -84,11 +84,13 @@ pub(super) fn define<'r>(rt: Rt<'r>, class: &Class<'r>, fields: &Value<'r>) -> R
     let mut all = Vec::with_capacity(rt, inherited + declared.len())?;
     info.fields().try_for_each(|field| all.push(rt, Value::from(field)))?;
     for Declared { name, class, place } in declared.iter() {
+        let info = StgInfo::require(rt, class)?;
         #[cfg_attr(not(feature = "full"), allow(unused_mut))]
-        let mut field =
-            CField::new(rt, name, &StgInfo::require(rt, class)?, place.within(shape.size), big_endian);
+        let mut field = CField::new(rt, name, &info, place.within(shape.size), big_endian);
         #[cfg(feature = "full")]
         {
+            field.nested_index =
+                u32::try_from(all.len()).ok().filter(|_| info.has_members() && !field.is_text);
             field.anonymous = anonymous.iter().any(|listed| listed.as_str() == Some(name));
         }
         all.push(rt, rt.new_object(field)?.into())?;
