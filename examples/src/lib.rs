@@ -7,3 +7,7 @@ struct SvdPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/ffi.md")]
 struct FfiPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/ctypes.md")]
+struct CtypesPage;
