@@ -7,6 +7,7 @@ use crate::{
     Obj, Type,
     ctypes::{CData, CField, FAST_PATHS},
 };
+use core::borrow::Borrow;
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
@@ -94,7 +95,7 @@ impl<'r> AttrCache<'r> {
     /// Whether the cache is about the class of `this`, which is on the heap.
     #[inline(always)]
     fn knows(&self, this: &Value<'r>) -> bool {
-        this.heap_class().is_some_and(|class| class.version() == self.version.get())
+        matches!(this.heap_class(), Some(class) if class.version() == self.version.get())
     }
 
     /// # Safety
@@ -113,39 +114,45 @@ impl<'r> AttrCache<'r> {
         unsafe { &*self.value.as_ptr() }
     }
 
-    /// The instance's dictionary, and the position of `name` in it.
+    /// The value of `name` in the instance's dictionary.
     ///
     /// # Safety
     /// The cache knows `this` and has found `Entry`, and no other code runs during the borrow.
     #[inline(always)]
-    unsafe fn entry<'a>(&self, this: &'a Value<'r>, name: &Str<'r>) -> Option<(&'a Dict<'r>, usize)> {
+    unsafe fn entry(&self, this: &Value<'r>, name: &Str<'r>) -> Option<*mut Value<'r>> {
         // SAFETY: by the contract; no heap object but a `dict` is ever stored in that field.
         let (dict, hint) = unsafe {
-            (
-                self.field(this).peek().filter(|dict| dict.is_counted())?.assume_payload::<Dict>(),
-                self.value().address().addr(),
-            )
+            let dict = self.field(this).peek()?;
+            if !dict.is_counted() {
+                return None;
+            }
+            (dict.assume_payload::<Dict>(), self.value().address().addr())
         };
-        if dict.has_name_at(hint, name) {
-            return Some((dict, hint));
+        match dict.place(hint, Some(name)) {
+            None => self.find_entry(dict, name),
+            found => found,
         }
+    }
+
+    #[inline(never)]
+    fn find_entry(&self, dict: &Dict<'r>, name: &Str<'r>) -> Option<*mut Value<'r>> {
         let position = dict.find_str(name)?;
         self.value.set(ManuallyDrop::new(Value::word(position)));
-        Some((dict, position))
+        dict.place(position, None)
     }
 
     /// The attribute, if the cache can give it without calling anything. It is a few instructions, inlined.
     #[inline(always)]
-    pub fn try_get(&self, this: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
+    pub fn try_get(&self, this: &Value<'r>, name: &impl Borrow<Str<'r>>) -> Option<Value<'r>> {
         if !self.knows(this) {
             return None;
         }
         // SAFETY: the cache knows `this`, and no other code runs.
         unsafe {
             if self.get.get() == Found::Slot {
-                self.field(this).peek().map(Value::duplicate)
+                Some(self.field(this).peek()?.duplicate())
             } else if self.get.get() == Found::Entry {
-                self.entry(this, name).and_then(|(dict, position)| dict.value_at(position))
+                Some((*self.entry(this, name.borrow())?).duplicate())
             } else {
                 #[cfg(feature = "values")]
                 if FAST_PATHS && self.get.get() == Found::Member {
@@ -159,7 +166,7 @@ impl<'r> AttrCache<'r> {
     /// Stores the attribute if the cache can without calling anything, and says whether it did. It is a few
     /// instructions, inlined.
     #[inline(always)]
-    pub fn try_set(&self, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> bool {
+    pub fn try_set(&self, this: &Value<'r>, name: &impl Borrow<Str<'r>>, value: &Value<'r>) -> bool {
         if !self.knows(this) {
             return false;
         }
@@ -168,9 +175,9 @@ impl<'r> AttrCache<'r> {
             if self.set.get() == Found::Slot {
                 self.field(this).replace(Some(value.duplicate()))
             } else if self.set.get() == Found::Entry
-                && let Some((dict, position)) = self.entry(this, name)
+                && let Some(place) = self.entry(this, name.borrow())
             {
-                Some(dict.replace_at(position, value.duplicate()).unwrap_or_else(|unused| unused))
+                Some(place.replace(value.duplicate()))
             } else {
                 #[cfg(feature = "values")]
                 if FAST_PATHS && self.set.get() == Found::Member {

@@ -35,6 +35,8 @@ pub(crate) mod flag {
     /// which are not temporaries, and call it.
     pub const IS_INSTANCE: u8 = 1;
     pub const LENGTH: u8 = 2;
+    /// On the lookup of a method: [`Op::CallAppend`] will call it, so a plain list needs no lookup.
+    pub const APPEND: u8 = 1;
     /// On a dictionary update: the keys are keyword arguments, which must not repeat.
     pub const KEYWORDS: u8 = 1;
 }
@@ -102,6 +104,10 @@ pub(crate) enum Op {
     Call,
     /// Likewise for the two registers that [`Op::LoadMethod`] set.
     CallMethod,
+    /// Likewise for `append` with one argument. If register `b` holds `None`, the next is a plain list.
+    CallAppend,
+    /// `a = (b, c)`; neither is a temporary.
+    BuildPair,
     /// Returns `b`. The first `c` registers are in use.
     Return,
     /// `a` = a tuple of the `c` registers from `b`.

@@ -115,7 +115,8 @@ pub(crate) struct Code<'r> {
     /// Whether its last variables are cells of an outer function.
     pub has_closure: bool,
     /// Whether it may look at a variable before assigning it, so that a call has to prepare them all.
-    pub reads_unbound: bool,
+    /// As a cell, it also keeps the optimizer from copying every table's address each time that a frame runs.
+    pub reads_unbound: Cell<bool>,
     /// If it is a leaf (see [`vm::call`](crate::vm)), the number of its parameters; otherwise `usize::MAX`.
     pub leaf_arity: usize,
 }
@@ -139,7 +140,7 @@ impl<'r> Code<'r> {
             locals: 0,
             registers: 0,
             has_closure: false,
-            reads_unbound: false,
+            reads_unbound: Cell::new(false),
             leaf_arity: usize::MAX,
         }
     }
@@ -147,10 +148,11 @@ impl<'r> Code<'r> {
     pub fn finish(mut self, rt: Rt<'r>) -> Result<Value<'r>> {
         self.registers += u16::from(!self.sites.is_empty());
         let mut is_leaf = self.handlers.is_empty() && !self.has_closure;
-        self.reads_unbound = self.has_closure;
+        self.reads_unbound.set(self.has_closure);
         for instruction in self.instructions.iter() {
-            is_leaf &= !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallSpread);
-            self.reads_unbound |= matches!(instruction.op, Op::Check | Op::MakeCell | Op::SetLocal);
+            is_leaf &= !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallAppend | Op::CallSpread);
+            *self.reads_unbound.get_mut() |=
+                matches!(instruction.op, Op::Check | Op::MakeCell | Op::SetLocal);
         }
         if is_leaf {
             self.leaf_arity = self.signature.exactly;

@@ -38,7 +38,7 @@ impl<'r> Field<'r> {
     #[inline]
     pub fn get(&self) -> Option<Value<'r>> {
         // SAFETY: counting a reference changes no field.
-        unsafe { self.peek() }.map(Value::duplicate)
+        Some(unsafe { self.peek() }?.duplicate())
     }
 
     /// The value, or `None`.

@@ -52,7 +52,11 @@ impl<'r> Object<'r> {
     #[inline(always)]
     pub unsafe fn at<T>(address: *const T) -> Self {
         // SAFETY: a live object is not at address zero.
-        Object(unsafe { NonNull::new_unchecked(address.cast_mut().cast()) }, PhantomData)
+        unsafe {
+            // Without this, each `Option<Object>` tests the address.
+            core::hint::assert_unchecked(!address.is_null());
+            Object(NonNull::new_unchecked(address.cast_mut().cast()), PhantomData)
+        }
     }
 
     #[inline(always)]
@@ -82,7 +86,11 @@ impl<'r> Object<'r> {
     pub unsafe fn retain(self) {
         // `mem::forget` can overflow a 32-bit count in seconds, and a 64-bit one in centuries.
         let (word, overflowed) = self.word().overflowing_add(ONE);
-        let pin = if overflowed && size_of::<usize>() < 8 { PINNED } else { 0 };
+        let mut pin = 0;
+        if overflowed && size_of::<usize>() < 8 {
+            core::hint::cold_path();
+            pin = PINNED;
+        }
         // SAFETY: by the contract.
         unsafe { self.set_word(word | pin) }
     }
@@ -91,7 +99,11 @@ impl<'r> Object<'r> {
     #[inline(always)]
     pub fn class<'a>(self) -> &'a Type<'r> {
         // SAFETY: the object is alive and keeps its class alive.
-        unsafe { Type::at((*self.0.as_ptr()).class) }
+        unsafe {
+            let class = (*self.0.as_ptr()).class;
+            core::hint::assert_unchecked(!class.is_null());
+            Type::at(class)
+        }
     }
 
     /// The number of items. The layout must have a variable size.

@@ -106,6 +106,13 @@ impl<'r> Deref for Obj<'r, Str<'r>> {
     }
 }
 
+impl<'r> core::borrow::Borrow<Str<'r>> for Obj<'r, Str<'r>> {
+    #[inline(always)]
+    fn borrow(&self) -> &Str<'r> {
+        self
+    }
+}
+
 impl<T> Clone for Obj<'_, T> {
     #[inline]
     fn clone(&self) -> Self {

@@ -159,7 +159,7 @@ impl<'r> Value<'r> {
     /// The class, if the value is a heap object.
     #[inline(always)]
     pub(crate) fn heap_class(&self) -> Option<&Type<'r>> {
-        self.heap_object().map(Object::class)
+        Some(self.heap_object()?.class())
     }
 
     /// The address of the object, or the bits of a value that is none.

@@ -72,7 +72,7 @@ impl Raw {
                 let slack = match size_of::<usize>() {
                     _ if exact => 0,
                     8 => len.max(64 / size.max(1)),
-                    _ => (len / 2).max(16 / size.max(1)),
+                    _ => (len / 2).max(32 / size.max(2)),
                 };
                 let capacity = len.saturating_add(extra.max(slack)).min(isize::MAX as usize);
                 let block = rt.allocate(capacity.saturating_mul(size).saturating_add(GRANULE));
@@ -456,7 +456,7 @@ impl<'r> CellVec<'r, Value<'r>> {
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value<'r>> {
         // SAFETY: counting a reference runs no other code.
-        unsafe { self.peek() }.get(index).map(Value::duplicate)
+        Some(unsafe { self.peek() }.get(index)?.duplicate())
     }
 }
 

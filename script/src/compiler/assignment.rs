@@ -155,7 +155,10 @@ impl Compiler<'_, '_> {
     /// Puts the items of `value` into `count` registers, and returns the first.
     fn unpack(&mut self, value: Expression, count: usize, starred: Option<usize>) -> u16 {
         let count = self.narrow(count);
-        if value.op == Op::BuildTuple && value.c == count && starred.is_none() {
+        if value.op == Op::BuildPair && count == 2 && starred.is_none() {
+            self.emit(Instruction { op: Op::MovePair, ..value });
+            return value.a;
+        } else if value.op == Op::BuildTuple && value.c == count && starred.is_none() {
             return value.b;
         }
         let mut unpack = Instruction { c: count, ..self.unary(Op::Unpack, value) };

@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::display::{Items, MAX_PENDING};
 use super::emit::Expression;
+use super::names::NameId;
 use super::scope::Kind;
 use crate::bytecode::{Instruction, NOTHING, Op, flag};
 use crate::lexer::Token;
@@ -27,7 +28,7 @@ impl Compiler<'_, '_> {
             return value;
         }
         let op = match written {
-            b"isinstance" | b"len" if value.op == Op::LoadGlobal => {
+            b"isinstance" | b"len" if cfg!(feature = "full") && value.op == Op::LoadGlobal => {
                 return self.call_builtin(value, written.len() == 3);
             }
             b"super" if self.scope.in_function && self.scope.kind != Kind::Class => Op::CallSuper,
@@ -73,10 +74,20 @@ impl Compiler<'_, '_> {
         self.finish_call(Op::Call, home, line)
     }
 
-    pub(super) fn call_method(&mut self, lookup: Expression, line: u32) -> Expression {
+    pub(super) fn call_method(&mut self, lookup: Expression, name: NameId, line: u32) -> Expression {
+        let position = self.label();
         self.put(lookup, lookup.a);
         let home = self.reserve(2);
-        self.finish_call(Op::CallMethod, home, line)
+        let mut call = self.finish_call(Op::CallMethod, home, line);
+        if cfg!(feature = "full")
+            && (lookup.op, call.op, call.c, call.flags) == (Op::LoadMethod, Op::CallMethod, 1, 0)
+            && self.names.bytes(name) == b"append"
+            && let Some(lookup) = self.unit.code.instructions.get_mut(position)
+        {
+            lookup.flags |= flag::APPEND;
+            call.op = Op::CallAppend;
+        }
+        call
     }
 
     fn finish_call(&mut self, op: Op, home: u16, line: u32) -> Expression {

@@ -6,7 +6,7 @@ use super::Compiler;
 use super::emit::Expression;
 use super::expression::level;
 use super::scope::Kind;
-use crate::bytecode::{Instruction, Op};
+use crate::bytecode::{CONSTANT, Instruction, Op};
 use crate::lexer::Token;
 
 /// The most values that wait in registers for a display or a call. More are gathered in a list.
@@ -105,6 +105,15 @@ impl Compiler<'_, '_> {
     #[inline(never)]
     fn tuple(&mut self, base: u16, (instructions, constants): (usize, usize)) -> Expression {
         let tuple = self.build(Op::BuildTuple, base);
+        if let Some(&[pair @ Instruction { op: Op::MovePair, .. }]) =
+            self.unit.code.instructions.get(instructions..)
+            && cfg!(feature = "full")
+            && pair.b.min(pair.c) < CONSTANT
+            && tuple.c == 2
+        {
+            self.rewind(instructions);
+            return Instruction { op: Op::BuildPair, ..pair };
+        }
         let mut values = Vec::new();
         for instruction in self.unit.code.instructions.get(instructions..).unwrap_or_default() {
             let count = match instruction.op {

@@ -254,7 +254,7 @@ impl Compiler<'_, '_> {
         let site = self.site(name);
         if self.token() == Token::OpenParen {
             let op = if of_super { Op::LoadSuperMethod } else { Op::LoadMethod };
-            return self.call_method(Instruction { op, c: site, ..object }, line);
+            return self.call_method(Instruction { op, c: site, ..object }, name, line);
         }
         object = self.operand(object);
         let access = Instruction { op: Op::GetAttr, c: site, ..object };

@@ -4,6 +4,7 @@ use tintype_core::ctypes::CData;
 use tintype_core::{Dict, Exc, List, Raised, Result, Rt, Tuple, Value};
 
 use super::call::{Call, code_of, is_leaf_for, run_leaf};
+use super::dispatch::Progress;
 use super::registers::{finish, own, read, take, write};
 use super::{HOST, path};
 use crate::bytecode::{Instruction, flag};
@@ -28,7 +29,7 @@ pub(super) fn get_attribute<'r>(
     registers: &mut [Value<'r>],
     code: &Code<'r>,
     this: &Instruction,
-    wanted: &mut Call,
+    progress: &mut Progress,
 ) -> Result<Value<'r>> {
     let (rt, site) = (code.rt, code.sites.get(usize::from(this.c)).ok_or(Raised::already())?);
     let first = usize::from(code.registers);
@@ -41,11 +42,11 @@ pub(super) fn get_attribute<'r>(
     {
         write(free, 0u16, own(ours, code, this.b, this.has(flag::TEMP_B)));
         if !is_leaf {
-            *wanted = Call { first: ours.len(), positional: 1, result: this.a, ..Call::default() };
+            progress.call = Call { first: ours.len(), positional: 1, result: this.a, ..Call::default() };
             return Ok(getter);
         }
         rt.check_stack()?;
-        write(ours, this.a, run_leaf(free, inner)?);
+        write(ours, this.a, run_leaf(free, inner, progress)?);
         getter.discard();
         return Ok(Value::UNSET);
     }
@@ -54,8 +55,7 @@ pub(super) fn get_attribute<'r>(
     Ok(Value::UNSET)
 }
 
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(feature = "full", inline(always))]
 pub(super) fn load_method<'r>(
     registers: &mut [Value<'r>],
     code: &Code<'r>,
@@ -63,12 +63,15 @@ pub(super) fn load_method<'r>(
 ) -> Result<()> {
     let (rt, site) = (code.rt, code.sites.get(usize::from(this.c)).ok_or(Raised::already())?);
     let object = registers.get_mut(usize::from(this.b)).ok_or(Raised::already())?;
-    let (method, receiver) = match site.cache.method(rt, object, &site.name) {
-        Some(method) if this.has(flag::TEMP_B) => (method, core::mem::replace(object, Value::UNSET)),
-        Some(method) => (method, object.duplicate()),
-        // If the object is a temporary, it is in the register that this empties.
-        None => (Value::UNSET, site.cache.get_slowly(rt, object, &site.name)?),
-    };
+    let appends =
+        cfg!(feature = "full") && this.has(flag::APPEND) && object.downcast_exact::<List>().is_some();
+    let (method, receiver) =
+        match if appends { Some(Value::NONE) } else { site.cache.method(rt, object, &site.name) } {
+            Some(method) if this.has(flag::TEMP_B) => (method, core::mem::replace(object, Value::UNSET)),
+            Some(method) => (method, object.duplicate()),
+            // If the object is a temporary, it is in the register that this empties.
+            None => (Value::UNSET, site.cache.get_slowly(rt, object, &site.name)?),
+        };
     write(registers, usize::from(this.a) + 1, receiver);
     write(registers, this.a, method);
     Ok(())
@@ -100,7 +103,7 @@ pub(super) fn item_of_sequence<'r>(sequence: &Value<'r>, index: &Value<'r>) -> O
         return list.items.get(position(index, list.items.len()));
     }
     let items = sequence.downcast_exact::<Tuple>()?.items();
-    items.get(position(index, items.len())).map(Value::duplicate)
+    Some(items.get(position(index, items.len()))?.duplicate())
 }
 
 #[inline(never)]
@@ -131,6 +134,16 @@ pub(super) fn get_item<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &
     };
     finish(registers, this, item);
     Ok(())
+}
+
+#[inline(never)]
+pub(super) fn pair<'r>(rt: Rt<'r>, first: &Value<'r>, second: &Value<'r>) -> Result<Value<'r>> {
+    let mut pair = rt.start_tuple(2)?;
+    if let [left, right] = pair.items_mut() {
+        left.assign(first.duplicate());
+        right.assign(second.duplicate());
+    }
+    Ok(pair.finish().into())
 }
 
 /// Moves `items` into a tuple.

@@ -20,7 +20,7 @@ impl<'r> Machine<'r> {
         let (code, base) = (&*function.code, caller + call.first);
         let mut ready = self.make_room(base + usize::from(code.registers));
         if ready.is_ok()
-            && (code.signature.exactly != call.positional || call.keywords != 0 || code.reads_unbound)
+            && (code.signature.exactly != call.positional || call.keywords != 0 || code.reads_unbound.get())
         {
             ready = self.arrange(&function, base, call.positional, call.keywords);
         }

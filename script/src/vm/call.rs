@@ -27,8 +27,9 @@ impl Call {
     #[inline(always)]
     fn new(registers: &[Value<'_>], call: &Instruction) -> Self {
         let spare = usize::from(call.b);
-        let receivers =
-            usize::from(call.op != Op::Call && registers.get(spare).is_some_and(|method| !method.is_unset()));
+        let receivers = usize::from(
+            call.op != Op::Call && matches!(registers.get(spare), Some(method) if !method.is_unset()),
+        );
         Self {
             first: spare + 2 - receivers,
             positional: usize::from(call.c) + receivers,
@@ -41,7 +42,7 @@ impl Call {
 
 #[inline(always)]
 pub(super) fn code_of<'a, 'r>(function: &'a Value<'r>) -> Option<&'a Code<'r>> {
-    function.downcast_exact::<Function>().map(|function| &*function.code)
+    Some(&function.downcast_exact::<Function>()?.code)
 }
 
 /// Whether `code` is a leaf that takes the `count` arguments at the start of `registers`, and has room there.
@@ -50,43 +51,58 @@ pub(super) fn is_leaf_for(code: &Code<'_>, registers: &[Value<'_>], count: usize
     code.leaf_arity == count && usize::from(code.registers) <= registers.len()
 }
 
+/// A leaf leaves `progress.call` alone, so it can borrow its caller's.
 #[inline(always)]
-pub(super) fn run_leaf<'r>(registers: &mut [Value<'r>], code: &Code<'r>) -> Result<Value<'r>> {
-    if code.reads_unbound {
+pub(super) fn run_leaf<'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    progress: &mut Progress,
+) -> Result<Value<'r>> {
+    if code.reads_unbound.get() {
         clear(registers.get_mut(code.leaf_arity..code.locals.into()).unwrap_or_default());
     }
-    let progress = &mut Progress::default();
-    run(registers, code, progress).map_err(|_| exception::abandon_leaf(registers, code, progress.next))
+    progress.next = 0;
+    let result = run(registers, code, progress);
+    if result.is_err() {
+        exception::abandon_leaf(registers, code, progress.next);
+    }
+    result
 }
 
-/// Makes a call and gives `UNSET`, or gives a script function that needs a frame, and describes the call in `wanted`.
-#[inline(never)]
+/// Makes a call and gives `UNSET`, or gives a script function that needs a frame, and describes the call in `progress`.
+#[inline(always)]
 pub(super) fn call<'r>(
     registers: &mut [Value<'r>],
     code: &Code<'r>,
     this: &Instruction,
-    wanted: &mut Call,
+    progress: &mut Progress,
 ) -> Result<Value<'r>> {
     let call = Call::new(registers, this);
     if let Some(([.., callee], arguments)) = registers.split_at_mut_checked(call.first)
         && let Some(inner) = code_of(callee)
     {
         if call.keywords != 0 || !is_leaf_for(inner, arguments, call.positional) {
-            *wanted = call;
+            progress.call = call;
             return Ok(core::mem::replace(callee, Value::UNSET));
         }
-        let result = run_leaf(arguments, inner)?;
+        let result = run_leaf(arguments, inner, progress)?;
         callee.assign(Value::UNSET);
         write(registers, this.a, result);
         return Ok(Value::UNSET);
     }
-    *wanted = call;
-    call_other(code.rt, registers, this.b, wanted)
+    progress.call = call;
+    call_other(registers, code.rt, progress, this.b)
 }
 
 /// Like [`call`], for anything but a script function.
 #[inline(never)]
-fn call_other<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], spare: u16, call: &mut Call) -> Result<Value<'r>> {
+fn call_other<'r>(
+    registers: &mut [Value<'r>],
+    rt: Rt<'r>,
+    progress: &mut Progress,
+    spare: u16,
+) -> Result<Value<'r>> {
+    let call = &mut progress.call;
     let count = call.positional + 2 * call.keywords;
     let Some(used) = registers.get_mut(usize::from(spare)..call.first + count) else {
         return Ok(Value::UNSET);
@@ -94,22 +110,13 @@ fn call_other<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], spare: u16, call: &mu
     let is_method = used.len() == count + 1;
     let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
     if !is_method && callee.is_counted() {
-        if let Some(class) = callee.as_type()
-            && let Some(initializer) = class.plain_initializer(rt)
-            && code_of(&initializer).is_some()
-        {
-            let instance = class.new_instance(rt)?;
-            method.assign(instance.duplicate());
-            callee.assign(instance);
-            call.initializes = true;
-            return call_with_receiver(registers, initializer, call);
-        } else if let Some(bound) =
-            callee.downcast_exact::<BoundMethod>().filter(|bound| code_of(&bound.function).is_some())
-        {
-            let (function, receiver) = (bound.function.clone(), bound.receiver.clone());
-            callee.assign(receiver);
-            return call_with_receiver(registers, function, call);
+        let function = take_receiver(rt, method, callee)?;
+        if !function.is_unset() {
+            (call.first, call.positional, call.initializes) =
+                (call.first - 1, call.positional + 1, method.is_counted());
+            return call_with_receiver(registers, function, progress);
         }
+        function.discard();
     }
     let arguments = Args::new(rt, arguments, call.keywords)?;
     let result = if is_method { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }?;
@@ -118,39 +125,66 @@ fn call_other<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], spare: u16, call: &mu
     Ok(Value::UNSET)
 }
 
-/// Like [`call`], once a receiver has taken the place of what was called.
-#[inline(never)]
+/// If calling `callee` comes down to a script function with a receiver, puts the receiver in its place and gives the
+/// function; otherwise `UNSET`. A new instance also goes to `spare`.
+#[inline(always)]
+fn take_receiver<'r>(rt: Rt<'r>, spare: &mut Value<'r>, callee: &mut Value<'r>) -> Result<Value<'r>> {
+    if let Some(class) = callee.as_type() {
+        let Some(initializer) = class.plain_initializer(rt) else { return Ok(Value::UNSET) };
+        if code_of(&initializer).is_some() {
+            let instance = class.new_instance(rt)?;
+            spare.assign(instance.duplicate());
+            callee.assign(instance);
+            return Ok(initializer);
+        }
+    } else if let Some(bound) = callee.downcast_exact::<BoundMethod>()
+        && code_of(&bound.function).is_some()
+    {
+        let (function, receiver) = (bound.function.duplicate(), bound.receiver.duplicate());
+        callee.assign(receiver);
+        return Ok(function);
+    }
+    Ok(Value::UNSET)
+}
+
+#[inline(always)]
 fn call_with_receiver<'r>(
     registers: &mut [Value<'r>],
     function: Value<'r>,
-    call: &mut Call,
+    progress: &mut Progress,
 ) -> Result<Value<'r>> {
-    (call.first, call.positional) = (call.first - 1, call.positional + 1);
-    let (Some(code), Some(arguments)) = (code_of(&function), registers.get_mut(call.first..)) else {
+    let Call { first, positional, keywords: 0, result: place, initializes } = progress.call else {
         return Ok(function);
     };
-    if call.keywords != 0 || !is_leaf_for(code, arguments, call.positional) {
+    let (Some(code), Some(([.., spare], arguments))) =
+        (code_of(&function), registers.split_at_mut_checked(first))
+    else {
+        return Ok(function);
+    };
+    if !is_leaf_for(code, arguments, positional) {
         return Ok(function);
     }
-    let mut result = run_leaf(arguments, code)?;
-    if call.initializes {
-        initialized(code.rt, &mut result, take(registers, call.first.wrapping_sub(1)))?;
+    let mut result = run_leaf(arguments, code, progress)?;
+    if initializes {
+        result = initialized(code.rt, result, spare)?;
     }
-    write(registers, call.result, result);
+    write(registers, place, result);
     function.discard();
     Ok(Value::UNSET)
 }
 
-/// Replaces the result of an `__init__` with its instance.
+/// Takes the instance whose `__init__` has `returned`.
 #[inline(always)]
-pub(super) fn initialized<'r>(rt: Rt<'r>, result: &mut Value<'r>, instance: Value<'r>) -> Result<()> {
-    let returned = core::mem::replace(result, instance);
-    if returned.is_none() {
-        returned.discard();
-        Ok(())
-    } else {
-        Err(rt.wrong_result(Slot::Init, &returned))
+pub(super) fn initialized<'r>(
+    rt: Rt<'r>,
+    returned: Value<'r>,
+    instance: &mut Value<'r>,
+) -> Result<Value<'r>> {
+    if !returned.is_none() {
+        return Err(rt.wrong_result(Slot::Init, &returned));
     }
+    returned.discard();
+    Ok(core::mem::replace(instance, Value::UNSET))
 }
 
 /// `isinstance(first, second)` or `len(first)`, with no copies of the arguments.
@@ -199,12 +233,13 @@ impl<'r> Machine<'r> {
         let registers = self.stack.registers.get_mut(base..).unwrap_or_default();
         let mut call = Call::new(registers, &Instruction { a: instruction.b, c: 0, ..*instruction });
         (call.positional, call.keywords) = (call.positional + positional, (count - positional) / 2);
+        let mut progress = Progress { next: 0, call };
         let function = match registers.get(call.first - 1).and_then(code_of) {
             Some(_) => Ok(take(registers, call.first - 1)),
-            None => call_other(rt, registers, instruction.b, &mut call),
+            None => call_other(registers, rt, &mut progress, instruction.b),
         };
         match function.map(Value::into_obj) {
-            Ok(Ok(function)) => self.enter(function, base, &Call { result: instruction.a, ..call }),
+            Ok(Ok(function)) => self.enter(function, base, &Call { result: instruction.a, ..progress.call }),
             Ok(Err(_)) => {
                 let result = take(registers, instruction.b);
                 write(super::window(registers, 0), instruction.a, result);

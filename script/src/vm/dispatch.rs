@@ -5,7 +5,7 @@
 
 use core::hint::cold_path;
 
-use tintype_core::{ClosureCell, List, Raised, Result, Value};
+use tintype_core::{ClosureCell, List, Raised, Result, Tuple, Value};
 
 use super::call::{self, Call};
 use super::registers::{let_go, own, read, release, take, write};
@@ -120,7 +120,8 @@ pub(super) fn run<'r>(
             Op::Check if !object!().is_unset() => continue,
             Op::LoadGlobal => {
                 let global = certain!(code.globals.get(this.wide()));
-                if this.flags != 0
+                if cfg!(feature = "full")
+                    && this.flags != 0
                     && global.is_builtin(&code.module)
                     && let [arguments, call, rest @ ..] = ahead.as_slice()
                 {
@@ -157,7 +158,7 @@ pub(super) fn run<'r>(
                 }
                 cold_path();
                 walk!();
-                maybe_call!(access::get_attribute(registers, code, this, &mut progress.call))
+                maybe_call!(access::get_attribute(registers, code, this, progress))
             }
             Op::SetAttr => {
                 let site = site!();
@@ -251,8 +252,36 @@ pub(super) fn run<'r>(
                 attempt!(access::load_method(registers, code, this));
                 continue;
             }
-            Op::Call | Op::CallMethod => maybe_call!(call::call(registers, code, this, &mut progress.call)),
-            Op::CallSpread => break Ok(Value::UNSET),
+            Op::CallAppend
+                if cfg!(feature = "full")
+                    && let Some([method, list, item, ..]) = registers.get_mut(usize::from(this.b)..)
+                    && method.is_none() =>
+            {
+                if let Some(list) = list.downcast_exact::<List>() {
+                    attempt!(list.items.push(code.rt, core::mem::replace(item, Value::UNSET)));
+                }
+                list.assign(Value::UNSET);
+                set!(Value::NONE)
+            }
+            Op::Call | Op::CallMethod | Op::CallAppend => {
+                maybe_call!(call::call(registers, code, this, progress))
+            }
+            Op::BuildPair if cfg!(feature = "full") => {
+                set!(attempt!(access::pair(code.rt, operand!(b), operand!(c))))
+            }
+            Op::Unpack
+                if HOST
+                    && let Some(tuple) = operand!(b).downcast_exact::<Tuple>()
+                    && tuple.items().len() == usize::from(this.c) =>
+            {
+                let tuple = own(registers, code, this.b, this.has(flag::TEMP_B));
+                for (at, item) in tuple.as_tuple().unwrap_or_default().iter().enumerate() {
+                    write(registers, usize::from(this.a) + at, item.duplicate());
+                }
+                tuple.discard();
+                continue;
+            }
+
             Op::Return => {
                 let used = certain!(registers.get_mut(..usize::from(this.c)));
                 let result = own(used, code, this.b, this.b < this.c);
@@ -276,6 +305,9 @@ pub(super) fn run<'r>(
             _ => {}
         }
         cold_path();
+        if this.op == Op::CallSpread {
+            break Ok(Value::UNSET);
+        }
         go_to!(attempt!(rare::execute(registers, code, this, code.instructions.len() - ahead.len())));
     };
     progress.next = code.instructions.len() - ahead.len();

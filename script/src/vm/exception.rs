@@ -61,11 +61,11 @@ fn abandon<'r>(registers: &mut [Value<'r>], code: &Code<'r>, exception: &Value<'
 /// Takes the pending exception out of a leaf, which has raised it before the instruction `next`.
 #[cold]
 #[inline(never)]
-pub(super) fn abandon_leaf<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) -> Raised {
+pub(super) fn abandon_leaf<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) {
     let exception = code.rt.take_exception();
     traceback::extend(code.rt, &exception, &code.file, &code.name, code.line(next));
     abandon(registers, code, &exception);
-    code.rt.rethrow(exception)
+    let _ = code.rt.rethrow(exception);
 }
 
 /// Does what [`Op::Leave`] does, and returns the state.

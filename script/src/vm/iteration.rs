@@ -71,12 +71,6 @@ pub(super) fn unpack<'r>(
     targets: &mut [Value<'r>],
     starred: Option<usize>,
 ) -> Result<()> {
-    if let (Some(tuple), None) = (iterable.downcast_exact::<Tuple>(), starred)
-        && tuple.items().len() == targets.len()
-    {
-        targets.iter_mut().zip(tuple.items()).for_each(|(target, item)| target.assign(item.duplicate()));
-        return Ok(());
-    }
     let (iterator, mut items) = (rt.iter(iterable)?, Vec::new());
     let wanted = targets.len() - usize::from(starred.is_some());
     while let Some(item) = values::next_item(rt, &iterator)? {

@@ -104,7 +104,7 @@ pub(crate) fn call<'r>(
                 .zip(args.positional())
                 .for_each(|(register, argument)| register.assign(argument.duplicate()));
             // However it ends, it leaves no reference in the registers.
-            return call::run_leaf(&mut *registers, &function.code);
+            return call::run_leaf(&mut *registers, &function.code, &mut Progress::default());
         }
     }
     let shared = Shared::of(rt)?;
@@ -154,12 +154,8 @@ impl<'r> Machine<'r> {
                 place = frame.result;
                 let initializes = frame.initializes;
                 self.pop_frame();
-                if initializes {
-                    call::initialized(
-                        self.rt,
-                        &mut result,
-                        registers::take(&mut self.stack.registers, base.wrapping_sub(1)),
-                    )?;
+                if initializes && let Some(instance) = self.stack.registers.get_mut(base.wrapping_sub(1)) {
+                    result = call::initialized(self.rt, result, instance)?;
                 }
                 continue;
             }

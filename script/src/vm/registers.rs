@@ -35,9 +35,10 @@ pub(super) fn write<'r>(registers: &mut [Value<'r>], index: impl Into<usize>, va
 
 #[inline(always)]
 pub(super) fn take<'r>(registers: &mut [Value<'r>], index: impl Into<usize>) -> Value<'r> {
-    registers
-        .get_mut(index.into())
-        .map_or(Value::UNSET, |register| core::mem::replace(register, Value::UNSET))
+    match registers.get_mut(index.into()) {
+        Some(register) => core::mem::replace(register, Value::UNSET),
+        None => Value::UNSET,
+    }
 }
 
 /// The operand `index` as a value of its own, which is moved out if it is a `temporary`.

@@ -199,10 +199,17 @@ impl<'r> Dict<'r> {
         })
     }
 
-    /// Whether the key at `position` is this very string object. A cache of positions can check itself so.
+    /// The value at `position`, if its key is this very string object, or with no `name` if it has a key. The
+    /// pointer is good until other code runs.
     #[inline(always)]
-    pub fn has_name_at(&self, position: usize, name: &Str<'r>) -> bool {
-        self.with(|table| table.entries.get(position).is_some_and(|entry| name.is(&entry.key)))
+    pub(crate) fn place(&self, position: usize, name: Option<&Str<'r>>) -> Option<*mut Value<'r>> {
+        // SAFETY: no borrow of the table lasts across other code.
+        let entry = unsafe { &mut *self.0.table.get() }.entries.get_mut(position)?;
+        let found = match name {
+            Some(name) => name.is(&entry.key),
+            None => !entry.key.is_unset(),
+        };
+        if found { Some(&raw mut entry.value) } else { None }
     }
 
     /// An alias of the value at `position`, for the collector, which must not change its count.
@@ -222,13 +229,8 @@ impl<'r> Dict<'r> {
     /// The value at `position`, if an entry is there.
     #[inline(always)]
     pub fn value_at(&self, position: usize) -> Option<Value<'r>> {
-        self.with(|table| {
-            table
-                .entries
-                .get(position)
-                .filter(|entry| !entry.key.is_unset())
-                .map(|entry| entry.value.duplicate())
-        })
+        // SAFETY: counting a reference runs no other code.
+        Some(unsafe { &*self.place(position, None)? }.duplicate())
     }
 
     /// The key at `position`, if an entry is there.
