@@ -48,6 +48,9 @@ pub(super) fn pow(x: f64, y: f64) -> f64 {
     if rank(y) == rank(2.0) {
         return x * x;
     }
+    if rank(y) == rank(-1.0) {
+        return 1.0 / x;
+    }
     if rank(y) == 0 || rank(x) == rank(1.0) {
         return 1.0;
     }
