@@ -70,6 +70,9 @@ impl<'a, 'r> Member<'a, 'r> {
     /// Assigns as `record.field = value` does.
     pub fn set(&self, rt: Rt<'r>, value: &Value<'r>) -> Result<()> {
         let (class, kind) = (self.info.class(), self.info.kind());
+        if let (Kind::Structure | Kind::Union, Some(spot)) = (kind, self.position().spot()) {
+            return (spot.device.operate)(rt, spot, class, crate::Slot::Set, value).map(drop);
+        }
         match (value.downcast::<CData>(), kind) {
             (Some(source), _) => self.copy(rt, source),
             (None, Kind::Simple(_)) => self.set_value(rt, value),

@@ -76,6 +76,12 @@ impl Structure {
     fn __init__<'r>(rt: Rt<'r>, this: &Value<'r>, args: Args<'_, 'r>) -> Result<()> {
         initialize(rt, this, args)
     }
+
+    #[cfg(feature = "values")]
+    #[slots(IAnd..=IOr, Eq..=Ne, Bool..=Int)]
+    fn operate<'r>(rt: Rt<'r>, this: &Value<'r>, slot: crate::Slot, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        super::device::operate(rt, STRUCTURE.get(), this, args, slot)
+    }
 }
 
 #[cfg(feature = "values")]
@@ -88,5 +94,10 @@ impl Union {
     #[keywords]
     fn __init__<'r>(rt: Rt<'r>, this: &Value<'r>, args: Args<'_, 'r>) -> Result<()> {
         initialize(rt, this, args)
+    }
+
+    #[slots(IAnd..=IOr, Eq..=Ne, Bool..=Int)]
+    fn operate<'r>(rt: Rt<'r>, this: &Value<'r>, slot: crate::Slot, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        super::device::operate(rt, UNION.get(), this, args, slot)
     }
 }

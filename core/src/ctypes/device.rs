@@ -7,7 +7,7 @@ use crate::{Obj, Result, Rt, Slot, Str, Type, Value, class, raise};
 
 /// What serves the objects that [`CData::on_device`] makes.
 ///
-/// An ordinary ctypes class needs `read` and `write`. A class that derives from [`FOREIGN`] has no fields of
+/// An ordinary ctypes class needs `read`, `write` and `operate`. A class that derives from [`FOREIGN`] has no fields of
 /// its own, and leaves its members to the other three.
 #[allow(clippy::type_complexity)]
 pub struct Device {
@@ -15,6 +15,9 @@ pub struct Device {
     pub read: for<'r> fn(Rt<'r>, Spot<'_, 'r>, &Access<'_, 'r>) -> Result<u64>,
     /// Writes one. [`Access::encode`] converts the value.
     pub write: for<'r> fn(Rt<'r>, Spot<'_, 'r>, &Access<'_, 'r>, &Value<'r>) -> Result<()>,
+    /// Does `int()`, `bool()`, `==`, `!=`, `&=`, `^=`, `|=`, or for [`Slot::Set`] an assignment, on a whole
+    /// record of that class at the spot.
+    pub operate: for<'r> fn(Rt<'r>, Spot<'_, 'r>, &Type<'r>, Slot, &Value<'r>) -> Result<Value<'r>>,
     /// If `get` would give a view of a foreign class, moves the spot there and returns `true`. It makes no
     /// access, raises nothing, and leaves the spot alone otherwise.
     pub step: for<'r> fn(Rt<'r>, &mut Spot<'_, 'r>, Key<'_, 'r>) -> bool,
@@ -22,6 +25,39 @@ pub struct Device {
     pub get: for<'r> fn(Rt<'r>, Spot<'_, 'r>, Key<'_, 'r>) -> Result<Value<'r>>,
     /// Sets a member.
     pub set: for<'r> fn(Rt<'r>, Spot<'_, 'r>, Key<'_, 'r>, &Value<'r>) -> Result<()>,
+}
+
+impl Device {
+    /// A device that refuses everything, to take the functions from that another does not need.
+    pub const NONE: Self = Device {
+        read: |rt, _, _| Err(unserved(rt)),
+        write: |rt, _, _, _| Err(unserved(rt)),
+        operate: |rt, _, _, _, _| Err(unserved(rt)),
+        step: |_, _, _| false,
+        get: |rt, _, _| Err(unserved(rt)),
+        set: |rt, _, _, _| Err(unserved(rt)),
+    };
+}
+
+/// Raises the `TypeError` for treating registers as a stretch of memory.
+pub(crate) fn unserved(rt: Rt<'_>) -> crate::Raised {
+    raise!(rt, TypeError, "registers are read and written one at a time")
+}
+
+/// An operator of a record. One on a device is a register; for one in RAM it is as if `base` had none.
+#[cfg(feature = "values")]
+pub(super) fn operate<'r>(rt: Rt<'r>, base: &Type<'r>, this: &Value<'r>, args: crate::Args<'_, 'r>, slot: Slot) -> Result<Value<'r>> {
+    let class = this.class();
+    if let Some(spot) = this.downcast::<CData>().and_then(|object| object.spot()) {
+        let result = (spot.device.operate)(rt, spot, class, slot, args.get(0).unwrap_or(Value::none()))?;
+        return Ok(if slot == Slot::Int { result } else { this.clone() });
+    }
+    match (class.lookup_after(Some(base), slot.name()), slot) {
+        (Some(method), _) => rt.invoke(&method, this, args),
+        (None, Slot::Bool) => Ok(Value::bool(class.lookup(rt, Slot::Len.name()).is_none() || rt.len(this)? != 0)),
+        (None, Slot::Int) => rt.index(this),
+        _ => Ok(Value::NOT_IMPLEMENTED),
+    }
 }
 
 /// A place on a device.

@@ -56,6 +56,9 @@ mod types;
 
 pub use base::STRUCTURE;
 pub use device::{Access, Device, FOREIGN, Key, Spot};
+pub(crate) use device::unserved;
+#[cfg(feature = "values")]
+pub(crate) use types::foreign_type;
 pub use info::{ConstantInfo, Kind, StgInfo};
 pub use layout::{Abi, Scalar};
 pub use memory::CData;

@@ -104,6 +104,12 @@ impl Access {
     pub const fn writable(self) -> bool {
         !matches!(self, Self::ReadOnly)
     }
+
+    /// [`writable`](Self::writable) if `writing`, and else [`readable`](Self::readable).
+    #[inline]
+    pub const fn allows(self, writing: bool) -> bool {
+        if writing { self.writable() } else { self.readable() }
+    }
 }
 
 /// The access and side effects of a register or a field.

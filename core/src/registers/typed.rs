@@ -3,8 +3,10 @@
 
 use core::marker::PhantomData;
 
+#[doc(hidden)]
+pub use super::changes::Changes;
 use super::map::Spec;
-use super::{Bus, Error, Rules, Width, field_mask};
+use super::{Bus, Error, Rules, Width};
 
 /// A block declared with [`registers!`](crate::registers!).
 pub trait Declaration {
@@ -154,61 +156,6 @@ impl<B: Bus + Copy, P: Part<B>> Region<B, P> {
     fn rewrite<R: Register>(&self, change: impl FnOnce(R::Bits) -> R::Bits) -> Result<(), Error> {
         let word = R::RULES.starting_word(0, false, || self.load::<R::Bits>())?;
         self.store::<R::Bits>(change(Bits::truncate(word)).into())
-    }
-}
-
-/// New values for some fields of a register.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub struct Changes {
-    pub(super) mask: u64,
-    pub(super) bits: u64,
-    /// The width of the widest field.
-    pub(super) widest: u32,
-    pub(super) fit: bool,
-}
-
-impl Changes {
-    pub const NONE: Self = Self { mask: 0, bits: 0, widest: 0, fit: true };
-
-    #[inline(always)]
-    pub const fn field(self, lsb: u32, width: u32, value: u64) -> Self {
-        let mask = field_mask(lsb, width);
-        Self {
-            mask: self.mask | mask,
-            bits: self.bits & !mask | value.unbounded_shl(lsb),
-            widest: if width > self.widest { width } else { self.widest },
-            fit: self.fit & (value.unbounded_shr(width) == 0),
-        }
-    }
-
-    /// `value` is none for a name that only describes what is read.
-    #[inline(always)]
-    pub const fn named(self, lsb: u32, width: u32, value: Option<u64>) -> Self {
-        match value {
-            Some(value) => self.field(lsb, width, value),
-            None => Self { fit: false, ..self },
-        }
-    }
-
-    /// The word for a write that makes no read.
-    #[inline(always)]
-    pub(super) fn written(&self, rules: &Rules) -> Result<u64, Error> {
-        if self.fit { Ok(rules.fresh(self.mask, self.bits)) } else { Err(Error::DoesNotFit) }
-    }
-
-    /// The word for a write that keeps the other fields.
-    #[inline(always)]
-    pub(super) fn modified(
-        &self,
-        rules: &Rules,
-        read: impl FnOnce() -> Result<u64, Error>,
-    ) -> Result<u64, Error> {
-        if !self.fit {
-            return Err(Error::DoesNotFit);
-        }
-        let fills = self.widest == rules.width().bits();
-        Ok(rules.starting_word(self.mask, fills, read)? & !self.mask | self.bits)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cell;
 mod expect;
+mod script;
 mod state;
 mod target;
 mod trace;
@@ -14,6 +15,7 @@ use tintype_core::registers::{Bus, Error, Width, Window};
 
 use crate::svd;
 use expect::Step;
+pub use script::SIM;
 use state::{State, TRACE_LIMIT};
 use target::Target;
 use trace::Record;
@@ -217,6 +219,8 @@ impl Simulator {
     ) -> Result<u64, Error> {
         let mut shared = self.lock();
         shared.state.access(record)?;
+        // A write comes before what its hooks do, and a read after.
+        let written = (record.direction == Direction::Write).then(|| shared.state.log(*record));
         for index in 0..shared.hooks.len() {
             let Hook { target, direction, callback } = &mut shared.hooks[index];
             let target = *target;
@@ -235,7 +239,7 @@ impl Simulator {
             observe(record);
             shared = self.lock();
         }
-        shared.state.log(*record)
+        written.unwrap_or_else(|| shared.state.log(*record))
     }
 }
 

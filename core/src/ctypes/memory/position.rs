@@ -116,7 +116,7 @@ impl<'a, 'r> Position<'a, 'r> {
     #[inline(never)]
     fn check_slowly(self, rt: Rt<'r>, end: Option<usize>, writing: bool) -> Result<()> {
         Err(match self.root.storage.get() {
-            Storage::Device(_) => raise!(rt, TypeError, "registers are read and written one at a time"),
+            Storage::Device(_) => crate::ctypes::unserved(rt),
             #[cfg(feature = "full")]
             Storage::Returned => raise!(rt, ValueError, "the borrowed memory has been returned"),
             Storage::ReadOnly if cfg!(feature = "full") && writing => {

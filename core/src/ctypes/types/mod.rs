@@ -30,3 +30,19 @@ fn derive<'r>(
     let bases = rt.new_tuple(&[base.to_value(rt)])?;
     rt.apply(&base.metaclass().to_value(rt), &[&name, &bases, namespace.as_value()])?.extract(rt)
 }
+
+/// A class of this size and alignment under the foreign class `base`.
+#[cfg(feature = "values")]
+pub(crate) fn foreign_type<'r>(
+    rt: Rt<'r>,
+    name: Value<'r>,
+    base: &Type<'r>,
+    (size, align): (usize, usize),
+    attributes: &[(&Str<'r>, &Value<'r>)],
+) -> Result<Value<'r>> {
+    let class = derive(rt, name, base, attributes)?;
+    if let Some(info) = class.data_as::<super::info::HeapInfo>() {
+        info.shape.set(super::layout::Shape::new(size, align));
+    }
+    Ok(class.into())
+}

@@ -18,6 +18,13 @@ pub(super) fn initialize<'r>(rt: Rt<'r>, class: &Class<'r>, kind: Kind) -> Resul
     if let Some(base) = class.base(rt)
         && let Some(base) = StgInfo::of(rt, &base)
     {
+        if base.kind() == Kind::Foreign {
+            // Its device alone decides what a name means, so a subclass's methods would never be found.
+            if base.heap.is_some() {
+                return Err(raise!(rt, TypeError, "type '{}' is not an acceptable base type", base.class()));
+            }
+            info.kind = Kind::Foreign;
+        }
         base.finalize();
         info.shape.set(base.shape());
         info.details = base.heap.and_then(|heap| heap.details.get()).into();

@@ -92,6 +92,16 @@ impl<'a> Member<'a> {
         (self.0.get(Attribute::Flags) as u16 & BLOCK_FLAG != 0).then_some(Block(self.0))
     }
 
+    /// A block's members or a register's fields, alike, for code that goes by name.
+    pub(in crate::registers) fn children(self) -> impl Iterator<Item = Self> {
+        self.0.children().map(Member)
+    }
+
+    /// One of the [`children`](Self::children) of a register.
+    pub(in crate::registers) fn as_field(self) -> Field<'a> {
+        Field(self.0)
+    }
+
     /// The register that it is, or that each element is.
     pub fn register(self) -> Option<Register<'a>> {
         self.block().is_none().then_some(Register(self.0))

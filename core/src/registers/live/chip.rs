@@ -1,0 +1,97 @@
+//! The `chip` module: a Structure instance for each peripheral, made when it is first used.
+
+use super::mapped::{self, ARRAY, MAPPED};
+use super::views;
+use crate::ctypes::Spot;
+use crate::{Native, Result, Rt, Static, Str, Value, class};
+#[cfg(feature = "values")]
+use crate::{Dict, Type, ctypes::CData, name};
+
+#[derive(Native)]
+struct Chip;
+
+static CHIP_MODULE: Static<Chip> = Static::new(Chip);
+
+/// The module that scripts know as `chip`: the peripherals of the runtime's map. It takes no RAM.
+pub fn chip<'r>() -> Value<'r> {
+    CHIP_MODULE.value()
+}
+
+/// The peripheral of this name, as a script would import it.
+pub fn peripheral<'r>(rt: Rt<'r>, name: &str) -> Result<Value<'r>> {
+    Chip::__getattr__(rt, rt.new_str(name)?.extract(rt)?)
+}
+
+/// The peripherals that have been used, by name, and their classes, by the id of their first block.
+#[cfg(feature = "values")]
+#[derive(Native, Default)]
+struct Used<'r>(Dict<'r>);
+
+#[class(CHIP, name = "chip")]
+impl Chip {
+    #[cfg(feature = "values")]
+    const __name__: &str = "chip";
+
+    fn __getattr__<'r>(rt: Rt<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        #[cfg(feature = "values")]
+        if let Some(known) = rt.existing_state::<Used>().and_then(|used| used.0.get_str(name)) {
+            return Ok(known);
+        }
+        let root = mapped::member(rt, super::map(rt).root().id());
+        let id = mapped::child(rt, root.id(), name).ok_or_else(|| mapped::no_child(rt, root, name))?;
+        let member = mapped::member(rt, id);
+        let tag = if member.array().is_some() { id | ARRAY } else { id };
+        let spot = Spot { device: &MAPPED, context: Value::none(), address: member.offset() as usize, tag };
+        #[cfg(feature = "values")]
+        if tag == id {
+            let class = class_of(rt, id)?;
+            let peripheral = CData::on_device(rt, class.extract(rt)?, spot, member.element_size() as usize)?;
+            return rt.state::<Used>()?.0.insert_str(rt, name, &peripheral).map(|()| peripheral);
+        }
+        views::view(rt, spot)
+    }
+
+    #[cfg(feature = "values")]
+    fn __dir__(rt: Rt<'_>) -> Result<Value<'_>> {
+        views::names(rt, super::map(rt).root().id())
+    }
+}
+
+/// The Structure type of a peripheral, for `mmio.at` to place elsewhere. Peripherals that have the same
+/// registers share one. Its layout stays in the map.
+#[cfg(feature = "values")]
+pub fn structure_type<'r>(rt: Rt<'r>, name: &str) -> Result<Value<'r>> {
+    Ok(peripheral(rt, name)?.class().to_value(rt))
+}
+
+#[cfg(feature = "values")]
+fn class_of(rt: Rt<'_>, id: u32) -> Result<Value<'_>> {
+    let member = mapped::member(rt, id);
+    let layout = |member: crate::registers::map::Member<'_>| member.block().map(|block| block.layout_id());
+    let first = super::map(rt).root().members().find(|other| layout(*other) == layout(member)).unwrap_or(member);
+    let (classes, key) = (&rt.state::<Used>()?.0, Value::word(first.id() as usize));
+    if let Some(class) = classes.get(rt, &key)? {
+        return Ok(class);
+    }
+    let attributes = [(name!("_block_"), &key), (name!("__slots__"), &rt.new_tuple(&[])?), (name!("__module__"), &name!("chip").to_value(rt))];
+    let (name, size) = (rt.new_str(first.name_bytes())?, first.element_size() as usize);
+    let class = crate::ctypes::foreign_type(rt, name, views::BLOCK.get(), (size, alignment(rt, first.id())?), &attributes)?;
+    classes.insert(rt, &key, &class).map(|()| class)
+}
+
+/// The width of the widest register in a block.
+#[cfg(feature = "values")]
+fn alignment(rt: Rt<'_>, id: u32) -> Result<usize> {
+    rt.check_stack()?;
+    let member = mapped::member(rt, id);
+    match member.register() {
+        Some(register) => Ok(register.width().bytes()),
+        None => member.children().try_fold(1, |widest, child| Ok(alignment(rt, child.id())?.max(widest))),
+    }
+}
+
+/// The id of the block that a peripheral's class stands for.
+#[cfg(feature = "values")]
+pub(super) fn block_of<'r>(class: &Type<'r>) -> Option<u32> {
+    Some(class.own_attribute(name!("_block_"))?.as_isize()? as u32 & !ARRAY)
+}
