@@ -1,5 +1,6 @@
 //! The `tintype` command.
 
+mod chip;
 mod console;
 mod layout;
 mod output;

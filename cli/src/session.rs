@@ -119,7 +119,7 @@ fn start<'r>(
     unsafe { ctypes::allow_raw_addresses(rt)? };
     let interpreter = Interpreter::new(rt)?;
     interpreter.add_module("ctypes", tintype_std::ffi::ctypes_module(rt)?)?;
-    let _ = (map, trace);
+    crate::chip::offer(rt, &interpreter, map, trace)?;
     Ok(interpreter)
 }
 

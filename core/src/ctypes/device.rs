@@ -46,7 +46,13 @@ pub(crate) fn unserved(rt: Rt<'_>) -> crate::Raised {
 
 /// An operator of a record. One on a device is a register; for one in RAM it is as if `base` had none.
 #[cfg(feature = "values")]
-pub(super) fn operate<'r>(rt: Rt<'r>, base: &Type<'r>, this: &Value<'r>, args: crate::Args<'_, 'r>, slot: Slot) -> Result<Value<'r>> {
+pub(super) fn operate<'r>(
+    rt: Rt<'r>,
+    base: &Type<'r>,
+    this: &Value<'r>,
+    args: crate::Args<'_, 'r>,
+    slot: Slot,
+) -> Result<Value<'r>> {
     let class = this.class();
     if let Some(spot) = this.downcast::<CData>().and_then(|object| object.spot()) {
         let result = (spot.device.operate)(rt, spot, class, slot, args.get(0).unwrap_or(Value::none()))?;
@@ -54,7 +60,9 @@ pub(super) fn operate<'r>(rt: Rt<'r>, base: &Type<'r>, this: &Value<'r>, args: c
     }
     match (class.lookup_after(Some(base), slot.name()), slot) {
         (Some(method), _) => rt.invoke(&method, this, args),
-        (None, Slot::Bool) => Ok(Value::bool(class.lookup(rt, Slot::Len.name()).is_none() || rt.len(this)? != 0)),
+        (None, Slot::Bool) => {
+            Ok(Value::bool(class.lookup(rt, Slot::Len.name()).is_none() || rt.len(this)? != 0))
+        }
         (None, Slot::Int) => rt.index(this),
         _ => Ok(Value::NOT_IMPLEMENTED),
     }

@@ -53,7 +53,11 @@ impl Changes {
 
     /// The word for a write that keeps the other fields.
     #[inline(always)]
-    pub(super) fn modified(&self, rules: &Rules, read: impl FnOnce() -> Result<u64, Error>) -> Result<u64, Error> {
+    pub(super) fn modified(
+        &self,
+        rules: &Rules,
+        read: impl FnOnce() -> Result<u64, Error>,
+    ) -> Result<u64, Error> {
         if !self.fit {
             return Err(Error::DoesNotFit);
         }

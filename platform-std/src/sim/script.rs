@@ -46,7 +46,8 @@ impl Simulator {
     /// ```
     pub fn attach(&self, rt: Rt<'_>) -> Result<()> {
         registers::attach_lent(rt, lend, self.map())?;
-        rt.init_state(Attached { sim: self.clone(), prints: Cell::new(false), hooks: CellVec::new() }).map(drop)
+        rt.init_state(Attached { sim: self.clone(), prints: Cell::new(false), hooks: CellVec::new() })
+            .map(drop)
     }
 
     /// As [`attach`](Self::attach), and each access that the runtime makes is printed, in order with `print`.
@@ -99,7 +100,9 @@ impl RuntimeBus<'_> {
         let rt = self.rt;
         for hook in (0..).map_while(|index| self.attached.hooks.get(index)) {
             let hook = hook.downcast::<Hook>().filter(|hook| record.triggers(&hook.target, hook.direction));
-            let Some((hook, function)) = hook.and_then(|hook| Some((hook, hook.function.take()?))) else { continue };
+            let Some((hook, function)) = hook.and_then(|hook| Some((hook, hook.function.take()?))) else {
+                continue;
+            };
             let (value, replace) = hook.target.within(record);
             let result = function.call(rt, (value,));
             hook.function.set(function);
@@ -129,8 +132,10 @@ fn value_error(rt: Rt<'_>, message: String) -> Raised {
 /// The simulator, and what a path or an address names in it.
 fn find<'r>(rt: Rt<'r>, path: &Value<'r>) -> Result<(&'r Simulator, Target)> {
     let sim = &attached(rt)?.sim;
-    let path = if path.is_int() { path.extract::<u64>(rt)?.to_string() } else { path.extract::<&str>(rt)?.into() };
-    let target = Target::find(sim.map(), &path).map_err(|message| raise!(rt, AttributeError, "{}", *message))?;
+    let path =
+        if path.is_int() { path.extract::<u64>(rt)?.to_string() } else { path.extract::<&str>(rt)?.into() };
+    let target =
+        Target::find(sim.map(), &path).map_err(|message| raise!(rt, AttributeError, "{}", *message))?;
     Ok((sim, target))
 }
 
@@ -168,7 +173,8 @@ impl Sim {
 
     fn queue_reads<'r>(rt: Rt<'r>, path: &Value<'r>, values: &Value<'r>) -> Result<()> {
         let (sim, target) = find(rt, path)?;
-        let values = rt.collect_items(values)?.iter().map(|value| bits(rt, &target, value)).collect::<Result<_>>();
+        let values =
+            rt.collect_items(values)?.iter().map(|value| bits(rt, &target, value)).collect::<Result<_>>();
         values.map(|values| sim.lock().state.queue(target, values))
     }
 
@@ -202,7 +208,8 @@ impl Sim {
     }
 
     fn expect<'r>(rt: Rt<'r>, steps: Args<'_, 'r>) -> Result<()> {
-        let steps = steps.positional().iter().map(|step| step.extract::<&str>(rt)).collect::<Result<Vec<_>>>()?;
+        let steps =
+            steps.positional().iter().map(|step| step.extract::<&str>(rt)).collect::<Result<Vec<_>>>()?;
         match attached(rt)?.sim.difference(steps).map_err(|message| value_error(rt, message))? {
             Some(difference) => Err(raise!(rt, AssertionError, "{}", *difference)),
             None => Ok(()),

@@ -6,9 +6,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tintype_core::ctypes::{self, Abi};
-use tintype_core::{Host, Options, Result, Rt, Runtime};
+use tintype_core::{Host, Options, Result, Rt, Runtime, registers};
 use tintype_script::{Interpreter, write_traceback};
 use tintype_std::ffi;
+use tintype_std::sim::{SIM, Simulator};
 use tintype_test_support::Ledger;
 
 /// The stack that scripts may use. Their thread has twice as much.
@@ -49,6 +50,13 @@ impl Case {
         unsafe { ctypes::allow_raw_addresses(rt)? };
         let interpreter = Interpreter::new(rt)?;
         interpreter.add_module("ctypes", ffi::ctypes_module(rt)?)?;
+        if let Some(file) = self.argument("--svd") {
+            let sim = Simulator::open(self.path.with_file_name(file)).unwrap();
+            if self.argument("--trace").is_some() { sim.attach_tracing(rt)? } else { sim.attach(rt)? }
+            interpreter.add_module("chip", registers::chip())?;
+            interpreter.add_module("mmio", registers::MMIO.instantiate(rt)?)?;
+            interpreter.add_module("sim", SIM.instantiate(rt)?)?;
+        }
         interpreter.run(&self.source, &self.path.to_string_lossy())?;
         interpreter.finish();
         Ok(())
@@ -128,6 +136,11 @@ fn ctypes() {
 #[test]
 fn layout() {
     check("layout");
+}
+
+#[test]
+fn mmio() {
+    check("mmio");
 }
 
 /// These call the GNU C library, and their output was recorded on x86-64.

@@ -27,11 +27,18 @@ fn recent<'r>(rt: Rt<'r>) -> Option<&'r Recent> {
 }
 
 /// The id of the child `name` of the record `parent`, which `search` finds the slow way.
-pub(super) fn child<'r>(rt: Rt<'r>, parent: u32, name: &Str<'r>, search: impl FnOnce() -> Option<u32>) -> Option<u32> {
+pub(super) fn child<'r>(
+    rt: Rt<'r>,
+    parent: u32,
+    name: &Str<'r>,
+    search: impl FnOnce() -> Option<u32>,
+) -> Option<u32> {
     let Some(recent) = recent(rt) else { return search() };
     let entry = recent.children.get(name.hash().wrapping_add(parent as usize) % recent.children.len())?;
     match entry.get() {
-        [owner, id] if owner == parent && super::map(rt).member(id).name_bytes() == name.as_bytes() => Some(id),
+        [owner, id] if owner == parent && super::map(rt).member(id).name_bytes() == name.as_bytes() => {
+            Some(id)
+        }
         _ => search().inspect(|&id| entry.set([parent, id])),
     }
 }

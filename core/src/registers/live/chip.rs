@@ -3,9 +3,9 @@
 use super::mapped::{self, ARRAY, MAPPED};
 use super::views;
 use crate::ctypes::Spot;
-use crate::{Native, Result, Rt, Static, Str, Value, class};
 #[cfg(feature = "values")]
 use crate::{Dict, Type, ctypes::CData, name};
+use crate::{Native, Result, Rt, Static, Str, Value, class};
 
 #[derive(Native)]
 struct Chip;
@@ -68,14 +68,25 @@ pub fn structure_type<'r>(rt: Rt<'r>, name: &str) -> Result<Value<'r>> {
 fn class_of(rt: Rt<'_>, id: u32) -> Result<Value<'_>> {
     let member = mapped::member(rt, id);
     let layout = |member: crate::registers::map::Member<'_>| member.block().map(|block| block.layout_id());
-    let first = super::map(rt).root().members().find(|other| layout(*other) == layout(member)).unwrap_or(member);
+    let first =
+        super::map(rt).root().members().find(|other| layout(*other) == layout(member)).unwrap_or(member);
     let (classes, key) = (&rt.state::<Used>()?.0, Value::word(first.id() as usize));
     if let Some(class) = classes.get(rt, &key)? {
         return Ok(class);
     }
-    let attributes = [(name!("_block_"), &key), (name!("__slots__"), &rt.new_tuple(&[])?), (name!("__module__"), &name!("chip").to_value(rt))];
+    let attributes = [
+        (name!("_block_"), &key),
+        (name!("__slots__"), &rt.new_tuple(&[])?),
+        (name!("__module__"), &name!("chip").to_value(rt)),
+    ];
     let (name, size) = (rt.new_str(first.name_bytes())?, first.element_size() as usize);
-    let class = crate::ctypes::foreign_type(rt, name, views::BLOCK.get(), (size, alignment(rt, first.id())?), &attributes)?;
+    let class = crate::ctypes::foreign_type(
+        rt,
+        name,
+        views::BLOCK.get(),
+        (size, alignment(rt, first.id())?),
+        &attributes,
+    )?;
     classes.insert(rt, &key, &class).map(|()| class)
 }
 

@@ -25,9 +25,18 @@ fn parse<'r>(rt: Rt<'r>, mut behavior: Behavior, text: &Str<'r>) -> Result<Behav
         let Some(index) = words(WORDS).position(|known| known == word) else {
             let word = rt.new_str(word)?;
             let word = word.extract(rt)?;
-            return Err(super::mapped::unknown(rt, Exc::ValueError, b"mmio.declare", word, &mut words(WORDS)));
+            return Err(super::mapped::unknown(
+                rt,
+                Exc::ValueError,
+                b"mmio.declare",
+                word,
+                &mut words(WORDS),
+            ));
         };
-        let (write, read) = (index.wrapping_sub(Access::ALL.len()), index.wrapping_sub(Access::ALL.len() + WriteEffect::ALL.len()));
+        let (write, read) = (
+            index.wrapping_sub(Access::ALL.len()),
+            index.wrapping_sub(Access::ALL.len() + WriteEffect::ALL.len()),
+        );
         behavior.access = *Access::ALL.get(index).unwrap_or(&behavior.access);
         behavior.write = *WriteEffect::ALL.get(write).unwrap_or(&behavior.write);
         behavior.read = *ReadAction::ALL.get(read).unwrap_or(&behavior.read);
@@ -35,7 +44,13 @@ fn parse<'r>(rt: Rt<'r>, mut behavior: Behavior, text: &Str<'r>) -> Result<Behav
     Ok(behavior)
 }
 
-pub(super) fn declare<'r>(rt: Rt<'r>, class: &Type<'r>, own: Option<&Str<'r>>, reset: Option<u64>, fields: Args<'_, 'r>) -> Result<()> {
+pub(super) fn declare<'r>(
+    rt: Rt<'r>,
+    class: &Type<'r>,
+    own: Option<&Str<'r>>,
+    reset: Option<u64>,
+    fields: Args<'_, 'r>,
+) -> Result<()> {
     let own = own.map_or(Ok(Behavior::PLAIN), |text| parse(rt, Behavior::PLAIN, text))?;
     let declared = rt.new_dict()?;
     declared.insert(rt, &Value::int(OWN), &Value::word(own.pack().into()))?;

@@ -7,9 +7,9 @@ use core::cell::Cell;
 use super::site::{Edit, Site};
 use super::views;
 use crate::ctypes::{Device, Key, Spot};
+use crate::registers::Rules;
 use crate::registers::changes::Changes;
 use crate::registers::map::{Field, Member, Register};
-use crate::registers::Rules;
 use crate::{Exc, IntoValue, Native, Raised, Result, Rt, Str, Value, raise};
 
 pub(super) const ARRAY: u32 = 1 << 31;
@@ -61,7 +61,9 @@ impl Placed {
         let allows = |behavior: crate::registers::Behavior| behavior.access.allows(writing);
         let allowed = match field {
             Some(field) => allows(field.behavior()),
-            None => allows(self.register.behavior()) || self.register.fields().any(|it| allows(it.behavior())),
+            None => {
+                allows(self.register.behavior()) || self.register.fields().any(|it| allows(it.behavior()))
+            }
         };
         let site = self.site(field);
         site.permit(rt, allowed, writing).map(|()| site)
@@ -87,7 +89,13 @@ impl Placed {
 
     /// Adds a number or an enumerated name for `field` to `changes`, and gives the field's site.
     #[inline(never)]
-    pub fn change<'r>(&self, rt: Rt<'r>, changes: &mut Changes, field: Field<'static>, value: &Value<'r>) -> Result<Site<'static>> {
+    pub fn change<'r>(
+        &self,
+        rt: Rt<'r>,
+        changes: &mut Changes,
+        field: Field<'static>,
+        value: &Value<'r>,
+    ) -> Result<Site<'static>> {
         let (site, mask, lsb) = (self.permit(rt, Some(field), true)?, field.mask(), field.lsb().into());
         let number = match value.as_str() {
             Some(name) => enumerated(rt, field, name)?,
@@ -113,7 +121,13 @@ fn enumerated<'r>(rt: Rt<'r>, field: Field<'_>, name: &Str<'r>) -> Result<u64> {
 /// Raises the error for a name that is not among the `known` ones of `owner`.
 #[cold]
 #[cfg_attr(not(feature = "full"), inline(always))]
-pub(super) fn unknown<'r>(rt: Rt<'r>, kind: Exc, owner: &[u8], name: &Str<'r>, _known: &mut dyn Iterator<Item = &[u8]>) -> Raised {
+pub(super) fn unknown<'r>(
+    rt: Rt<'r>,
+    kind: Exc,
+    owner: &[u8],
+    name: &Str<'r>,
+    _known: &mut dyn Iterator<Item = &[u8]>,
+) -> Raised {
     #[cfg(feature = "full")]
     if let Some(nearest) = super::suggest::nearest(name.as_bytes(), _known) {
         return raise!(rt, class = kind.class(), "{} has no '{}'; did you mean '{}'?", owner, name, nearest);
@@ -123,7 +137,8 @@ pub(super) fn unknown<'r>(rt: Rt<'r>, kind: Exc, owner: &[u8], name: &Str<'r>, _
 
 /// The id of the member or field `name` of the record `id`.
 pub(super) fn child<'r>(rt: Rt<'r>, id: u32, name: &Str<'r>) -> Option<u32> {
-    let search = || member(rt, id).children().find(|child| child.name_bytes() == name.as_bytes()).map(Member::id);
+    let search =
+        || member(rt, id).children().find(|child| child.name_bytes() == name.as_bytes()).map(Member::id);
     #[cfg(target_pointer_width = "64")]
     return super::cache::child(rt, id, name, search);
     #[cfg(not(target_pointer_width = "64"))]
@@ -222,12 +237,19 @@ fn set<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>, value: &Value<'
     match (field, spot.context.downcast::<Snapshot>()) {
         // A copy is a Structure in RAM, so it truncates.
         (Some(field), Some(snapshot)) => {
-            let number = value.as_str().map_or_else(|| crate::values::int::wrapping_u64(rt, value), |name| enumerated(rt, field, name))?;
-            snapshot.0.update(|word| word & !field.mask() | number.wrapping_shl(field.lsb().into()) & field.mask());
+            let number = value.as_str().map_or_else(
+                || crate::values::int::wrapping_u64(rt, value),
+                |name| enumerated(rt, field, name),
+            )?;
+            snapshot
+                .0
+                .update(|word| word & !field.mask() | number.wrapping_shl(field.lsb().into()) & field.mask());
             return Ok(());
         }
         // `UART.STATUS |= 1` has made its write by the time that Python stores the view back.
-        (None, _) if views::live_spot(value).is_some_and(|it| (it.address, it.tag) == (spot.address, spot.tag)) => {
+        (None, _)
+            if views::live_spot(value).is_some_and(|it| (it.address, it.tag) == (spot.address, spot.tag)) =>
+        {
             return Ok(());
         }
         _ => {}
@@ -237,7 +259,8 @@ fn set<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>, value: &Value<'
 
 fn locate(rt: Rt<'_>, path: &str) -> Result<(Placed, Option<Field<'static>>)> {
     let place = super::map(rt).locate(path);
-    let place = place.filter(|place| place.member.array().is_none() || place.field.is_some() || path.ends_with(']'));
+    let place =
+        place.filter(|place| place.member.array().is_none() || place.field.is_some() || path.ends_with(']'));
     let found = place.and_then(|place| {
         Some((Placed { register: place.member.register()?, address: place.address as usize }, place.field))
     });

@@ -37,7 +37,8 @@ fn store_fields<'r>(rt: Rt<'r>, args: Args<'_, 'r>, keep: bool) -> Result<()> {
             let register = mapped::member(rt, placed.register.id());
             for [name, value] in args.keywords() {
                 let name = name.extract(rt)?;
-                let id = mapped::child(rt, register.id(), name).ok_or_else(|| mapped::no_child(rt, register, name))?;
+                let id = mapped::child(rt, register.id(), name)
+                    .ok_or_else(|| mapped::no_child(rt, register, name))?;
                 placed.change(rt, &mut changes, mapped::member(rt, id).as_field(), value)?;
             }
             store(placed.permit(rt, None, true)?, placed.rules(rt), changes)
@@ -115,10 +116,18 @@ impl Mmio {
     fn declare<'r>(rt: Rt<'r>, args: Args<'_, 'r>) -> Result<()> {
         let class = args.get(0).and_then(Value::as_type).filter(|class| {
             use crate::ctypes::Kind::{Structure, Union};
-            args.len() <= 3 && StgInfo::of(rt, class).is_some_and(|info| matches!(info.kind(), Structure | Union))
+            args.len() <= 3
+                && StgInfo::of(rt, class).is_some_and(|info| matches!(info.kind(), Structure | Union))
         });
-        let class = class.ok_or_else(|| raise!(rt, TypeError, "expected a Structure class, words and a reset value"))?;
+        let class = class
+            .ok_or_else(|| raise!(rt, TypeError, "expected a Structure class, words and a reset value"))?;
         let own = args.get(1).map(|words| words.extract(rt)).transpose()?;
-        super::declared::declare(rt, class, own, args.get(2).map(|reset| reset.extract(rt)).transpose()?, args)
+        super::declared::declare(
+            rt,
+            class,
+            own,
+            args.get(2).map(|reset| reset.extract(rt)).transpose()?,
+            args,
+        )
     }
 }

@@ -36,6 +36,7 @@ impl AccessError {}
 /// Lends a bus to its last argument for one operation, or raises.
 ///
 /// The number is the [`id`](super::map::Register::id) of the register that was named, or else 0.
+#[cfg(feature = "full")]
 pub type LendBus = for<'r> fn(Rt<'r>, u32, &mut dyn FnMut(&dyn Bus)) -> Result<()>;
 
 #[derive(Clone, Copy)]

@@ -40,7 +40,10 @@ pub(super) fn number<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Option<u64>> {
     if super::views::live_spot(value).is_some() {
         return Err(super::views::not_a_number(rt));
     }
-    value.extract(rt).map(Some).or_else(|raised| if rt.catch(Exc::OverflowError) { Ok(None) } else { Err(raised) })
+    value
+        .extract(rt)
+        .map(Some)
+        .or_else(|raised| if rt.catch(Exc::OverflowError) { Ok(None) } else { Err(raised) })
 }
 
 impl Site<'_> {
@@ -104,20 +107,31 @@ impl Site<'_> {
 
     /// Refuses a read or a write that is not `allowed`.
     pub fn permit(&self, rt: Rt<'_>, allowed: bool, writing: bool) -> Result<()> {
-        if allowed { Ok(()) } else { Err(self.refuse(rt, if writing { Error::ReadOnly } else { Error::WriteOnly })) }
+        if allowed {
+            Ok(())
+        } else {
+            Err(self.refuse(rt, if writing { Error::ReadOnly } else { Error::WriteOnly }))
+        }
     }
 
     /// `|=`, `&=` or `^=`.
     #[cfg(feature = "values")]
-    pub fn combine<'r>(&self, rt: Rt<'r>, rules: &Rules, slot: crate::Slot, operand: &Value<'r>) -> Result<()> {
+    pub fn combine<'r>(
+        &self,
+        rt: Rt<'r>,
+        rules: &Rules,
+        slot: crate::Slot,
+        operand: &Value<'r>,
+    ) -> Result<()> {
         use crate::Slot;
         let all = self.width.mask();
         // `&= ~BIT` has a negative operand, which fits if its complement does.
-        let bits = if slot == Slot::IAnd && operand.is_int() && rt.satisfies(Slot::Lt, operand, &Value::int(0))? {
-            !self.fit(rt, &rt.unary(Slot::Invert, operand)?, all)?
-        } else {
-            self.fit(rt, operand, all)?
-        };
+        let bits =
+            if slot == Slot::IAnd && operand.is_int() && rt.satisfies(Slot::Lt, operand, &Value::int(0))? {
+                !self.fit(rt, &rt.unary(Slot::Invert, operand)?, all)?
+            } else {
+                self.fit(rt, operand, all)?
+            };
         let (mask, flip) = match slot {
             Slot::IAnd => (bits, 0),
             Slot::IOr => (!bits, bits),

@@ -65,9 +65,16 @@ impl<'a, 'r> Word<'a, 'r> {
         Self::at(rt, member.owner, address, (offset, size), member.name.map_or(UNNAMED, Str::as_bytes))
     }
 
-    fn at(rt: Rt<'r>, owner: &'a Type<'r>, address: usize, (offset, size): (usize, usize), name: &'a [u8]) -> Result<Self> {
+    fn at(
+        rt: Rt<'r>,
+        owner: &'a Type<'r>,
+        address: usize,
+        (offset, size): (usize, usize),
+        name: &'a [u8],
+    ) -> Result<Self> {
         let width = Width::from_bytes(size);
-        let site = Site { address: address.wrapping_add(offset), width: width.unwrap_or(Width::W8), id: 0, name };
+        let site =
+            Site { address: address.wrapping_add(offset), width: width.unwrap_or(Width::W8), id: 0, name };
         if width.is_none() || !site.width.aligns(site.address) {
             return Err(site.refuse(rt, Error::Misaligned));
         }
@@ -79,7 +86,8 @@ impl<'a, 'r> Word<'a, 'r> {
     pub fn whole(rt: Rt<'r>, class: &'a Type<'r>, address: usize, writing: bool) -> Result<Self> {
         let (size, mut is_one, mut allowed) = (StgInfo::require(rt, class)?.size(), false, false);
         for field in fields(rt, class)? {
-            is_one |= field.place().size == size && StgInfo::require(rt, field.field_type())?.scalar().is_some();
+            is_one |=
+                field.place().size == size && StgInfo::require(rt, field.field_type())?.scalar().is_some();
             allowed |= behavior(rt, class, Some(field.name())).access.allows(writing);
         }
         if !is_one {
@@ -129,7 +137,13 @@ impl<'a, 'r> Word<'a, 'r> {
 
     /// Adds a new value for one of the word's members to `changes`.
     #[inline(never)]
-    pub fn change(&self, rt: Rt<'r>, changes: &mut Changes, member: &Access<'_, 'r>, value: &Value<'r>) -> Result<()> {
+    pub fn change(
+        &self,
+        rt: Rt<'r>,
+        changes: &mut Changes,
+        member: &Access<'_, 'r>,
+        value: &Value<'r>,
+    ) -> Result<()> {
         self.site.permit(rt, behavior(rt, self.owner, member.name).access.writable(), true)?;
         let bits = self.convert(rt, &member.place, member.bits, member.encode(rt, value)?, false);
         *changes = changes.with(self.convert(rt, &member.place, member.bits, u64::MAX, false), bits);
@@ -149,18 +163,38 @@ impl<'a, 'r> Word<'a, 'r> {
 pub(super) fn field<'r>(rt: Rt<'r>, class: &Type<'r>, name: &Str<'r>) -> Result<Obj<'r, CField<'r>>> {
     fields(rt, class)?.filter(|field| field.name() == name).last().ok_or_else(|| {
         #[cfg(feature = "full")]
-        if let Ok(known) = fields(rt, class).and_then(|fields| rt.tuple_of(fields.map(|it| it.name().to_value(rt)))) {
-            let mut known = known.as_tuple().into_iter().flatten().filter_map(|it| Some(it.as_str()?.as_bytes()));
-            return super::mapped::unknown(rt, Exc::AttributeError, class.name(rt).as_bytes(), name, &mut known);
+        if let Ok(known) =
+            fields(rt, class).and_then(|fields| rt.tuple_of(fields.map(|it| it.name().to_value(rt))))
+        {
+            let mut known =
+                known.as_tuple().into_iter().flatten().filter_map(|it| Some(it.as_str()?.as_bytes()));
+            return super::mapped::unknown(
+                rt,
+                Exc::AttributeError,
+                class.name(rt).as_bytes(),
+                name,
+                &mut known,
+            );
         }
-        super::mapped::unknown(rt, Exc::AttributeError, class.name(rt).as_bytes(), name, &mut core::iter::empty())
+        super::mapped::unknown(
+            rt,
+            Exc::AttributeError,
+            class.name(rt).as_bytes(),
+            name,
+            &mut core::iter::empty(),
+        )
     })
 }
 
 /// A field as a member of a word. A nested record or an array is none.
-pub(super) fn member<'a, 'r>(rt: Rt<'r>, owner: &'a Type<'r>, field: &'a CField<'r>) -> Result<Access<'a, 'r>> {
+pub(super) fn member<'a, 'r>(
+    rt: Rt<'r>,
+    owner: &'a Type<'r>,
+    field: &'a CField<'r>,
+) -> Result<Access<'a, 'r>> {
     let scalar = StgInfo::require(rt, field.field_type())?.scalar();
-    let scalar = scalar.ok_or_else(|| raise!(rt, TypeError, "'{}' is not a number or a bit field", field.name()))?;
+    let scalar =
+        scalar.ok_or_else(|| raise!(rt, TypeError, "'{}' is not a number or a bit field", field.name()))?;
     Ok(Access { owner, name: Some(field.name()), place: field.place(), bits: field.bits(), scalar })
 }
 
@@ -180,7 +214,13 @@ fn write<'r>(rt: Rt<'r>, spot: Spot<'_, 'r>, member: &Access<'_, 'r>, value: &Va
     word.site.store(rt, Edit::Keeping(&word.rules(rt)?, &changes))
 }
 
-fn operate<'r>(rt: Rt<'r>, spot: Spot<'_, 'r>, class: &Type<'r>, slot: Slot, operand: &Value<'r>) -> Result<Value<'r>> {
+fn operate<'r>(
+    rt: Rt<'r>,
+    spot: Spot<'_, 'r>,
+    class: &Type<'r>,
+    slot: Slot,
+    operand: &Value<'r>,
+) -> Result<Value<'r>> {
     if matches!(slot, Slot::Eq | Slot::Ne | Slot::Bool) {
         return Err(views::not_a_number(rt));
     }

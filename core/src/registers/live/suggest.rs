@@ -74,7 +74,9 @@ pub(super) fn full_name<'r>(rt: Rt<'r>, site: &Site<'_>) -> Result<Value<'r>> {
 mod tests {
     #[test]
     fn distances_count_edits_and_ignore_case() {
-        for (one, other, edits) in [("EN", "en", 0), ("ENN", "EN", 1), ("CRTL", "CTRL", 1), ("kitten", "sitting", 3)] {
+        for (one, other, edits) in
+            [("EN", "en", 0), ("ENN", "EN", 1), ("CRTL", "CTRL", 1), ("kitten", "sitting", 3)]
+        {
             assert_eq!(super::distance(one.as_bytes(), other.as_bytes()), Some(edits), "{one} {other}");
         }
     }

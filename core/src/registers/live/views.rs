@@ -6,7 +6,7 @@ use crate::{Result, Rt, Static, Value, class};
 #[cfg(feature = "values")]
 use {
     super::mapped::{MAPPED, Placed, Snapshot},
-    crate::{Obj, Raised, Slot, Vec, raise, text},
+    crate::{Raised, Slot, Vec, raise, text},
 };
 
 static INFO: Static<ConstantInfo> = ConstantInfo::foreign(0, 1);
@@ -17,7 +17,10 @@ pub(super) fn view<'r>(rt: Rt<'r>, spot: Spot<'_, 'r>) -> Result<Value<'r>> {
     let member = member(rt, spot.tag);
     let size = member.element_size() as usize;
     let (class, size) = match member.array().filter(|_| spot.tag & ARRAY != 0) {
-        Some(array) => (&REGISTER_ARRAY, (array.count as usize - 1).wrapping_mul(array.stride as usize).wrapping_add(size)),
+        Some(array) => (
+            &REGISTER_ARRAY,
+            (array.count as usize - 1).wrapping_mul(array.stride as usize).wrapping_add(size),
+        ),
         None => (if member.block().is_some() { &BLOCK } else { &REGISTER }, size),
     };
     CData::on_device(rt, class.get(), spot, size)
@@ -57,7 +60,12 @@ fn copied(view: &Value<'_>) -> Option<u64> {
 pub(super) fn copy<'r>(rt: Rt<'r>, placed: &Placed) -> Result<Value<'r>> {
     // A read can empty a register, so nothing that can fail comes after it.
     let snapshot = rt.new_opaque(Snapshot(Default::default()))?;
-    let spot = Spot { device: &MAPPED, context: snapshot.as_value(), address: placed.address, tag: placed.register.id() };
+    let spot = Spot {
+        device: &MAPPED,
+        context: snapshot.as_value(),
+        address: placed.address,
+        tag: placed.register.id(),
+    };
     let copy = CData::on_device(rt, REGISTER_COPY.get(), spot, placed.register.width().bytes())?;
     snapshot.0.set(placed.load(rt, None)?);
     Ok(copy)
@@ -138,7 +146,12 @@ struct Register;
 impl Register {
     #[cfg(feature = "values")]
     #[slots(Add..=ROr, IAnd..=IOr, Lt..=Int)]
-    fn operate<'r>(rt: Rt<'r>, this: &Value<'r>, operand: Option<&Value<'r>>, slot: Slot) -> Result<Value<'r>> {
+    fn operate<'r>(
+        rt: Rt<'r>,
+        this: &Value<'r>,
+        operand: Option<&Value<'r>>,
+        slot: Slot,
+    ) -> Result<Value<'r>> {
         let placed = placed(rt, this)?;
         match (slot, operand) {
             (Slot::Int, _) => Value::new(rt, placed.load(rt, None)?),
@@ -159,7 +172,12 @@ struct RegisterCopy;
 #[class(REGISTER_COPY, module = "mmio", base = VIEW, data = INFO)]
 impl RegisterCopy {
     #[slots(Add..=ROr, Lt..=Int, Index)]
-    fn operate<'r>(rt: Rt<'r>, this: &Value<'r>, operand: Option<&Value<'r>>, slot: Slot) -> Result<Value<'r>> {
+    fn operate<'r>(
+        rt: Rt<'r>,
+        this: &Value<'r>,
+        operand: Option<&Value<'r>>,
+        slot: Slot,
+    ) -> Result<Value<'r>> {
         let number = Value::new(rt, copied(this).unwrap_or(0))?;
         match operand {
             Some(operand) if slot >= Slot::Lt => rt.compare(slot, &number, operand),
@@ -172,7 +190,7 @@ impl RegisterCopy {
     }
 
     #[cfg(feature = "full")]
-    fn __bytes__<'r>(rt: Rt<'r>, this: &Obj<'r, CData<'r>>) -> Result<Value<'r>> {
+    fn __bytes__<'r>(rt: Rt<'r>, this: &crate::Obj<'r, CData<'r>>) -> Result<Value<'r>> {
         let mut buffer = [0; 8];
         let unit = buffer.get_mut(..this.size()).unwrap_or_default();
         super::structure::native(rt, unit.len()).write(unit, copied(this.as_value()).unwrap_or(0));
