@@ -42,7 +42,8 @@ impl<'r> Field<'r> {
     }
 
     /// The value, or `None`.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn get_or_none(&self) -> Value<'r> {
         self.get().unwrap_or_default()
     }
@@ -55,7 +56,8 @@ impl<'r> Field<'r> {
     }
 
     /// Stores a value, then drops the old one.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn set(&self, value: Value<'r>) {
         drop(self.replace(Some(value)));
     }

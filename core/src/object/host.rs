@@ -79,13 +79,21 @@ impl<'r> Rt<'r> {
     }
 
     /// Sends UTF-8 to [`Host::write`].
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn write(self, text: &[u8]) {
         self.inner().host.get().write(text);
     }
 
     /// Counts one step of work that may be long: a loop's turn, a call, an item of an iteration.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn tick(self) -> Result<()> {
+        self.tick_inline()
+    }
+
+    /// [`tick`](Self::tick), always inlined, for a VM's hot loop.
+    #[inline(always)]
+    pub fn tick_inline(self) -> Result<()> {
         let ticks = &self.inner().host.ticks;
         ticks.set(ticks.get().wrapping_sub(1));
         if ticks.get() == 0 { self.poll() } else { Ok(()) }

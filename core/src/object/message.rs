@@ -1,11 +1,11 @@
 //! Text from a template and values, at a few bytes of code for each use and without `core::fmt`.
 
 use super::class::Type;
-use super::exception::Exc;
 use super::native::Obj;
 use super::raise::Result;
 use super::runtime::{Brand, Rt};
 use super::storage::Str;
+use super::template::{CLASS, HEX, Message, Piece, REPR};
 use super::value::Value;
 use super::vec::Vec;
 use core::marker::PhantomData;
@@ -46,7 +46,7 @@ macro_rules! write_text {
 macro_rules! __message {
     ($kind:expr, $text:literal) => {
         $crate::__private::Message::new(
-            const { &$crate::__private::encode::<{ $crate::__private::encoded_len($text) }>($kind, $text) },
+            const { &$crate::__private::encode::<{ $crate::__private::encode::<1>(0, $text).1 }>($kind, $text).0 },
         )
     };
 }
@@ -59,68 +59,6 @@ macro_rules! __arg {
     };
 }
 
-// The codes that placeholders become.
-const STR: u8 = 1;
-const REPR: u8 = 2;
-const CLASS: u8 = 3;
-const HEX: u8 = 4;
-
-/// The byte for the template at `index`, and how much of the template it stands for.
-const fn token(text: &[u8], index: usize) -> (u8, usize) {
-    match text.split_at(index).1 {
-        [b'{', b'}', ..] => (STR, 2),
-        [b'{', b'r', b'}', ..] => (REPR, 3),
-        [b'{', b't', b'}', ..] => (CLASS, 3),
-        [b'{', b'x', b'}', ..] => (HEX, 3),
-        _ => (text[index], 1),
-    }
-}
-
-pub const fn encoded_len(text: &str) -> usize {
-    let (mut index, mut len) = (0, 2);
-    while index < text.len() {
-        index += token(text.as_bytes(), index).1;
-        len += 1;
-    }
-    len
-}
-
-/// A template as it is stored: the kind of exception, the text, and a NUL.
-pub struct Encoded<const N: usize>([u8; N]);
-
-pub const fn encode<const N: usize>(kind: u8, text: &str) -> Encoded<N> {
-    let (mut bytes, mut index, mut len) = ([0; N], 0, 1);
-    bytes[0] = kind;
-    while index < text.len() {
-        let (byte, width) = token(text.as_bytes(), index);
-        bytes[len] = byte;
-        (index, len) = (index + width, len + 1);
-    }
-    assert!(len < N);
-    Encoded(bytes)
-}
-
-/// Invariant: it points to an `Encoded`.
-#[derive(Clone, Copy)]
-pub struct Message(*const u8);
-
-impl Message {
-    #[inline(always)]
-    pub const fn new<const N: usize>(encoded: &'static Encoded<N>) -> Self {
-        Message(encoded.0.as_ptr())
-    }
-
-    pub(super) fn kind(self) -> Exc {
-        // SAFETY: by the invariant.
-        Exc::from_index(unsafe { *self.0 })
-    }
-
-    fn text(self) -> &'static [u8] {
-        // SAFETY: by the invariant, a NUL follows the first byte.
-        unsafe { core::ffi::CStr::from_ptr(self.0.add(1).cast()) }.to_bytes()
-    }
-}
-
 /// One argument: a pointer whose low bits say whether it is to a `Value`, a `Type`, a `Str` or a `Plain`.
 #[derive(Clone, Copy)]
 pub struct Arg<'a, 'r>(*const u8, PhantomData<&'a ()>, Brand<'r>);
@@ -128,7 +66,10 @@ pub struct Arg<'a, 'r>(*const u8, PhantomData<&'a ()>, Brand<'r>);
 /// An argument that is no Python object.
 pub enum Plain<'a> {
     Bytes(&'a [u8]),
-    Number { negative: bool, magnitude: u64 },
+    Word(usize),
+    Signed(isize),
+    Wide(&'a u64),
+    WideSigned(&'a i64),
 }
 
 /// What can be an argument.
@@ -212,8 +153,10 @@ macro_rules! plain {
     )*};
 }
 plain!(str, [u8] => |text| Plain::Bytes(text.as_ref()));
-plain!(u8, u16, u32, u64, usize => |number| Plain::Number { negative: false, magnitude: *number as u64 });
-plain!(i8, i16, i32, i64, isize => |number| Plain::Number { negative: *number < 0, magnitude: number.unsigned_abs() as u64 });
+plain!(u8, u16, u32, usize => |number| Plain::Word(*number as usize));
+plain!(i8, i16, i32, isize => |number| Plain::Signed(*number as isize));
+plain!(u64 => |number| Plain::Wide(number));
+plain!(i64 => |number| Plain::WideSigned(number));
 
 impl<'r> Rt<'r> {
     #[doc(hidden)]
@@ -233,15 +176,12 @@ impl<'r> Rt<'r> {
         arguments: &[Arg<'_, 'r>],
     ) -> Result<()> {
         let mut arguments = arguments.iter();
-        for piece in message.text().split_inclusive(|&byte| byte <= HEX) {
+        for piece in message.pieces() {
             match piece {
-                [text @ .., code @ ..=HEX] => {
-                    out.extend_from_slice(self, text)?;
-                    if let Some(&argument) = arguments.next() {
-                        self.write_argument(out, *code, argument)?;
-                    }
+                Piece::Text(text) => out.extend_from_slice(self, text)?,
+                Piece::Placeholder(code) => {
+                    arguments.next().map_or(Ok(()), |&argument| self.write_argument(out, code, argument))?
                 }
-                text => out.extend_from_slice(self, text)?,
             }
         }
         Ok(())
@@ -269,7 +209,10 @@ impl<'r> Rt<'r> {
     fn write_plain(self, out: &mut Vec<'r, u8>, code: u8, plain: &Plain<'_>) -> Result<()> {
         let (negative, mut rest) = match *plain {
             Plain::Bytes(bytes) => return out.extend_from_slice(self, bytes),
-            Plain::Number { negative, magnitude } => (negative, magnitude),
+            Plain::Word(number) => (false, number as u64),
+            Plain::Signed(number) => (number < 0, number.unsigned_abs() as u64),
+            Plain::Wide(&number) => (false, number),
+            Plain::WideSigned(&number) => (number < 0, number.unsigned_abs()),
         };
         let (base, prefix) = if code == HEX { (16, &b"-0x"[..]) } else { (10, &b"-"[..]) };
         out.extend_from_slice(self, prefix.get(usize::from(!negative)..).unwrap_or_default())?;

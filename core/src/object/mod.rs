@@ -28,6 +28,8 @@ mod side_table;
 mod singleton;
 mod slot;
 mod storage;
+#[allow(missing_docs)]
+mod template;
 mod trace;
 mod value;
 mod vec;
@@ -80,8 +82,9 @@ pub mod __private {
     pub use super::function::bind_function;
     pub use super::header::Layout;
     pub use super::member::{ANY, KEYWORDS, Kind, Member};
-    pub use super::message::{Argument, Held, Message, encode, encoded_len};
+    pub use super::message::{Argument, Held};
     pub use super::storage::NameRecord;
+    pub use super::template::{Message, encode};
     pub use super::trace::{PlainMember, Probe};
     pub use crate::{__arg as arg, __message as message};
 }

@@ -4,6 +4,7 @@ use super::class::{StaticType, Type};
 use super::exception::{Exc, Exception};
 use super::message::Arg;
 use super::runtime::Rt;
+use super::template::Message;
 use super::value::Value;
 
 /// The proof that an exception has been raised. The exception itself waits in the runtime, for
@@ -62,8 +63,6 @@ macro_rules! raise {
         )
     };
 }
-
-use super::message::Message;
 
 #[doc(hidden)]
 impl<'r> Rt<'r> {

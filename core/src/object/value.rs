@@ -282,7 +282,8 @@ impl<'r> Value<'r> {
     }
 
     /// The value as a class, if it is one.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn as_type(&self) -> Option<&Type<'r>> {
         // SAFETY: every instance of a metaclass is a type, and this value keeps it alive.
         self.object().filter(|object| object.class().is_metaclass()).map(|o| unsafe { Type::at(o.address()) })

@@ -192,7 +192,7 @@ impl<'r, T> Vec<'r, T> {
     /// Appends an element.
     #[inline]
     pub fn push(&mut self, rt: Rt<'r>, element: T) -> Result<()> {
-        if self.raw.len == self.capacity() {
+        if size_of::<usize>() < 8 || self.raw.len == self.capacity() {
             self.reserve(rt, 1)?;
         }
         // SAFETY: there is room.
@@ -256,11 +256,16 @@ impl<'r, T> Vec<'r, T> {
     /// Drops the elements from `len` on.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
-        if !mem::needs_drop::<T>() {
-            self.raw.len = self.raw.len.min(len);
-        }
+        if mem::needs_drop::<T>() { self.drop_from(len) } else { self.raw.len = self.raw.len.min(len) }
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    fn drop_from(&mut self, len: usize) {
         while self.raw.len > len {
-            drop(self.pop());
+            self.raw.len -= 1;
+            // SAFETY: that element was initialised, and is now outside the length.
+            unsafe { self.raw.data.cast::<T>().add(self.raw.len).drop_in_place() };
         }
     }
 
@@ -332,7 +337,9 @@ impl<T> Default for Vec<'_, T> {
 impl<T> Drop for Vec<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        self.clear();
+        if mem::needs_drop::<T>() {
+            self.drop_from(0);
+        }
         // SAFETY: the elements are `T`s, and are gone.
         unsafe { self.raw.free(size_of::<T>()) }
     }

@@ -58,7 +58,7 @@ pub(super) fn run<'r>(
         macro_rules! jump {
             ($jump:expr) => {{
                 if $jump.has(flag::BACKWARD) {
-                    attempt!(code.rt.tick());
+                    attempt!(code.rt.tick_inline());
                 }
                 go_to!($jump.wide());
             }};
@@ -236,7 +236,7 @@ pub(super) fn run<'r>(
                 continue;
             }
             Op::ForNext => {
-                attempt!(code.rt.tick());
+                attempt!(code.rt.tick_inline());
                 let item = match iteration::next_number(registers, this.b) {
                     Some(number) => Value::int(number),
                     None => attempt!(iteration::next_item(code.rt, registers, this.b)),

@@ -42,7 +42,8 @@ impl<'r> Value<'r> {
     }
 
     /// Whether the instance's dictionary has `name`.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub(crate) fn shadows(&self, name: &Str<'r>) -> bool {
         // SAFETY: the search runs no other code.
         let dict = self.dict_field().and_then(|field| unsafe { field.peek() }?.downcast::<Dict>());
@@ -52,7 +53,8 @@ impl<'r> Value<'r> {
 
 impl<'r> Rt<'r> {
     /// `this.name`. [`Value::get`] converts the result.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn getattr(self, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
         self.find_attribute(this, name)?.into_option().ok_or_else(|| self.no_attribute(this, name))
     }

@@ -12,7 +12,8 @@ use crate::raise;
 
 impl<'r> Rt<'r> {
     /// `bool(value)`.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn truth(self, value: &Value<'r>) -> Result<bool> {
         value.as_bool().map_or_else(|| self.truth_of_object(value), Ok)
     }

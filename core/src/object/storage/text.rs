@@ -246,7 +246,8 @@ impl<'r> Str<'r> {
     }
 
     /// Makes a string of `class`, which is `str` or a subclass, whose `len` bytes `fill` writes.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn build(
         rt: Rt<'r>,
         class: &Type<'r>,
@@ -366,6 +367,7 @@ impl<'r> Rt<'r> {
     /// Makes a `str` from text, or from bytes that are UTF-8 but for surrogates.
     #[inline(always)]
     pub fn new_str(self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<Value<'r>> {
+        #[inline(never)]
         fn copy<'r>(rt: Rt<'r>, text: &[u8]) -> Result<Value<'r>> {
             core::cfg_select! {
                 target_pointer_width = "64" => Str::concat(rt, [text], text.is_ascii()),
