@@ -70,7 +70,7 @@ pub(crate) use {
     storage::{Bool, HasClass},
 };
 
-#[cfg(feature = "values")]
+#[cfg(any(feature = "values", target_pointer_width = "64"))]
 pub(crate) use storage::hash_bytes;
 
 /// What the macros expand to.
