@@ -8,6 +8,6 @@ mod text;
 pub use dict::Dict;
 pub use number::{BigInt, Bool, Float, HasClass};
 pub use sequence::{Bytes, List, Tuple};
-#[cfg(feature = "values")]
+#[cfg(any(feature = "values", target_pointer_width = "64"))]
 pub(crate) use text::hash_bytes;
 pub use text::{Name, NameRecord, Str, StrHead};
