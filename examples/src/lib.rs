@@ -11,3 +11,7 @@ struct FfiPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/ctypes.md")]
 struct CtypesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct EmbeddingPage;
