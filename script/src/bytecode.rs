@@ -115,9 +115,6 @@ pub(crate) enum Op {
     /// Appends `c` to the list `b`.
     Append,
 
-    /// Like [`Op::CallMethod`], with a list of arguments in `b + 2`, and a dictionary in `b + 3` if `c` is 1.
-    CallSpread,
-
     // Operations that compute a result from their operands.
     /// `a` = the constant `bc`.
     LoadConstant,
@@ -197,6 +194,8 @@ pub(crate) enum Op {
     // Operations that use up the `c` registers from `b`.
     /// `a` = a function made from the `c` registers from `b`: defaults, cells, and last the code.
     MakeFunction,
+    /// Like [`Op::CallMethod`], with a list of arguments in `b + 2`, and perhaps a dictionary in `b + 3`.
+    CallSpread,
     /// `a` = a list of the `c` registers from `b`.
     BuildList,
     /// `a` = a slice of the `c` registers from `b`.

@@ -150,7 +150,7 @@ impl<'r> Code<'r> {
         let mut is_leaf = self.handlers.is_empty() && !self.has_closure;
         self.reads_unbound.set(self.has_closure);
         for instruction in self.instructions.iter() {
-            is_leaf &= !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallAppend | Op::CallSpread);
+            is_leaf &= !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallAppend);
             *self.reads_unbound.get_mut() |=
                 matches!(instruction.op, Op::Check | Op::MakeCell | Op::SetLocal);
         }

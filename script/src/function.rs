@@ -125,20 +125,20 @@ impl<'r> Function<'r> {
         self.assigned(name!("__module__")).or_else(|| self.code.module.get_str(name!("__name__")))
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[setter]
     #[name = "__module__"]
     fn set_module(&self, rt: Rt<'r>, module: Option<&Value<'r>>) -> Result<()> {
         self.assign(rt, name!("__module__"), module.unwrap_or(Value::none()))
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[getter]
     fn __globals__(&self) -> Obj<'r, Dict<'r>> {
         self.code.module.clone()
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[getter]
     fn __defaults__(&self, rt: Rt<'r>) -> Result<Value<'r>> {
         let signature = &self.code.signature;

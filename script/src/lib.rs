@@ -23,3 +23,6 @@ pub use interpreter::Interpreter;
 pub use source::needs_more_lines;
 pub use traceback::write_traceback;
 pub use vm::Finder;
+
+/// Whether there is flash and memory to spare for speed, for long messages and for rarely used details.
+const HOST: bool = cfg!(all(feature = "full", not(target_os = "none")));

@@ -38,7 +38,7 @@ pub fn needs_more_lines(source: &[u8]) -> bool {
 }
 
 /// The name of the source's encoding, if it shows one that would be misread as UTF-8.
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 pub(crate) fn foreign_encoding(source: &[u8]) -> Option<&[u8]> {
     if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = source {
         return Some(b"UTF-16");
@@ -50,7 +50,7 @@ pub(crate) fn foreign_encoding(source: &[u8]) -> Option<&[u8]> {
 }
 
 /// The name after `coding:` or `coding=`.
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 fn declared_encoding(line: &[u8]) -> Option<&[u8]> {
     let at = line.windows(7).position(|window| matches!(window, b"coding:" | b"coding="))?;
     line.get(at + 7..)?

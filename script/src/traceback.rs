@@ -23,13 +23,13 @@ struct Traceback<'r> {
 
 #[class(TRACEBACK, name = "traceback")]
 impl<'r> Traceback<'r> {
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[getter]
     fn tb_lineno(&self) -> u32 {
         self.line
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[getter]
     fn tb_next(&self) -> Value<'r> {
         self.next.get_or_none()
@@ -100,13 +100,13 @@ pub(crate) fn raise_at<'r>(
 /// Writes an exception as Python reports it: its causes, the files and lines that it passed, its class and its
 /// message. Only the message needs the heap, and is left out if there is no room for it.
 pub fn write_traceback<'r>(rt: Rt<'r>, exception: &Value<'r>, write: &mut dyn FnMut(&[u8])) {
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     write_causes(rt, exception, write);
     write_one(rt, exception, write);
 }
 
 /// The exception that led to this one, and whether it is the declared cause.
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 fn predecessor<'r>(exception: &Value<'r>) -> Option<(Value<'r>, bool)> {
     let exception = exception.downcast::<Exception>()?;
     let declared = exception.suppress_context.get();
@@ -114,7 +114,7 @@ fn predecessor<'r>(exception: &Value<'r>) -> Option<(Value<'r>, bool)> {
     Some((earlier.get().filter(|earlier| !earlier.is_none())?, declared))
 }
 
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 fn write_causes<'r>(rt: Rt<'r>, exception: &Value<'r>, write: &mut dyn FnMut(&[u8])) {
     // A chain can be a loop.
     const MOST: usize = 16;

@@ -5,6 +5,7 @@ use super::display::{Items, MAX_PENDING};
 use super::emit::Expression;
 use super::names::NameId;
 use super::scope::Kind;
+use crate::HOST;
 use crate::bytecode::{Instruction, NOTHING, Op, flag};
 use crate::lexer::Token;
 
@@ -32,7 +33,7 @@ impl Compiler<'_, '_> {
                 return self.call_builtin(value, written.len() == 3);
             }
             b"super" if self.scope.in_function && self.scope.kind != Kind::Class => Op::CallSuper,
-            b"vars" | b"dir" if cfg!(feature = "full") => Op::CallOnScope,
+            b"vars" | b"dir" if HOST || cfg!(feature = "full") && !self.scope.in_function => Op::CallOnScope,
             _ => return value,
         };
         if self.next_token() != Token::CloseParen {
@@ -99,7 +100,7 @@ impl Compiler<'_, '_> {
         if op == Op::Call {
             self.emit_op(Op::Clear, home, home + 1, 0);
         }
-        Instruction::new(Op::CallSpread, home, home, arguments.keywords.into())
+        self.build(Op::CallSpread, home)
     }
 
     fn at_keyword(&self) -> bool {

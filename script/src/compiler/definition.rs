@@ -277,7 +277,7 @@ impl<'r> Compiler<'_, 'r> {
 
     /// Loads what `vars()` stands for: a class's namespace, a dictionary of the locals, or nothing for the globals.
     pub(super) fn push_namespace(&mut self) {
-        if self.scope.kind == Kind::Class || !self.scope.in_function {
+        if !crate::HOST || self.scope.kind == Kind::Class || !self.scope.in_function {
             let namespace = if self.scope.kind == Kind::Class { self.scope.namespace } else { NOTHING };
             self.push(self.borrowed(namespace));
             return;

@@ -26,7 +26,10 @@ impl<'r> Compiler<'_, 'r> {
             self.seek(&first);
             let literal = self.strings();
             if let Some(text) = self.constant_value(literal.b).filter(|_| literal.op == Op::Move) {
-                doc = self.dedent(&text.clone());
+                doc = text.clone();
+                if crate::HOST {
+                    doc = self.dedent(&doc);
+                }
             }
         }
         self.seek(&start);

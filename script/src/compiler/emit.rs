@@ -17,14 +17,15 @@ pub(super) type Expression = Instruction;
 pub(super) type Jumps = usize;
 
 /// The function being compiled.
+#[repr(C)]
 pub(super) struct Unit<'r> {
-    pub code: Code<'r>,
     /// The first free register.
     pub top: u16,
     /// The latest jump target. Instructions on either side of it cannot be merged.
     pub label: usize,
     /// Whether the code being compiled can run more than once.
     pub repeats: bool,
+    pub code: Code<'r>,
 }
 
 impl<'r> Unit<'r> {

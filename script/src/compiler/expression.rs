@@ -138,7 +138,7 @@ impl Compiler<'_, '_> {
             _ => Op::Binary,
         };
         let operation = self.binary(op, left, right).flagged(operator as u8);
-        if cfg!(feature = "full") { self.fold(operation) } else { operation }
+        if crate::HOST { self.fold(operation) } else { operation }
     }
 
     /// Works out an operation on constant numbers now, if the result is small and nothing is raised.
@@ -152,7 +152,9 @@ impl Compiler<'_, '_> {
         let grows = variant == Token::DoubleStar as u8 || variant == Token::ShiftLeft as u8;
         let result = match (number(operation.b), number(operation.c)) {
             (Some(operand), _) if operation.op == Op::Unary => crate::vm::unary(self.rt, variant, operand),
-            (Some(left), Some(right)) if !grows || right.as_isize().is_some_and(|count| count <= 128) => {
+            (Some(left), Some(right))
+                if crate::HOST && (!grows || right.as_isize().is_some_and(|count| count <= 128)) =>
+            {
                 crate::vm::binary(self.rt, variant, left, right)
             }
             _ => return operation,
@@ -247,7 +249,7 @@ impl Compiler<'_, '_> {
 
     #[inline(never)]
     fn attribute(&mut self, object: Expression) -> Expression {
-        let of_super = cfg!(feature = "full") && object.op == Op::CallSuper;
+        let of_super = crate::HOST && object.op == Op::CallSuper;
         let mut object = if of_super { object } else { self.in_register(object) };
         self.advance();
         let (name, line) = (self.identifier(), self.line);

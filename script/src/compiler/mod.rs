@@ -25,6 +25,7 @@ mod tokens;
 
 use tintype_core::{Exc, Raised, Result, Rt, Value, Vec};
 
+use crate::HOST;
 use crate::bytecode::Index;
 use crate::code::Code;
 use crate::lexer::{Fault, Lexer, Token};
@@ -44,25 +45,26 @@ pub enum Mode {
     Expression,
 }
 
+/// The most used members come first, where Thumb's short instructions reach them.
+#[repr(C)]
 struct Compiler<'s, 'r> {
-    rt: Rt<'r>,
     lexer: Lexer,
-    source: &'s [u8],
     mode: Mode,
     /// Whether this is the second pass.
     emitting: bool,
     /// Whether a comprehension's iterable is being read.
     in_iterable: bool,
     failure: Option<Raised>,
+    rt: Rt<'r>,
+    source: &'s [u8],
     /// The line that new instructions and errors belong to: that of the last token taken.
     line: u32,
+    unit: Unit<'r>,
     /// The line of the outermost open bracket.
     bracket_line: u32,
     /// How far [`Compiler::skip`] has read, and where the last token that may hold an `if` ends.
     skipped_to: usize,
     last_if: usize,
-    unit: Unit<'r>,
-    scope: Scope,
     names: Names<'r>,
     symbols: Vec<'r, Symbol>,
     /// What the first pass learned about each scope and `try` statement, in the order of their starts.
@@ -75,6 +77,7 @@ struct Compiler<'s, 'r> {
     path: Vec<'r, u8>,
     /// The string being built.
     text: Vec<'r, u8>,
+    scope: Scope,
 }
 
 /// Compiles `source` into `module`, which says where it came from and which globals it uses.
@@ -116,7 +119,7 @@ impl<'r> Compiler<'_, 'r> {
     fn pass(&mut self) {
         (self.skipped_to, self.last_if, self.facts_used) = (0, 0, 0);
         self.seek(&Lexer::START);
-        #[cfg(feature = "full")]
+        #[cfg(all(feature = "full", not(target_os = "none")))]
         if self.mode == Mode::File {
             self.store_docstring();
         }
@@ -137,13 +140,13 @@ impl<'r> Compiler<'_, 'r> {
         let source = self.source;
         let valid = core::str::from_utf8(source).map_or_else(|error| error.valid_up_to(), str::len);
         let readable = source.iter().take(valid).take_while(|&&byte| byte != 0).count();
-        #[cfg(feature = "full")]
+        #[cfg(all(feature = "full", not(target_os = "none")))]
         if let Some(encoding) = crate::source::foreign_encoding(source) {
             self.fail_about(Exc::SyntaxError, "the source must be UTF-8, not ", encoding);
         }
         if readable < source.len() {
             self.line += source.iter().take(readable).filter(|&&byte| byte == b'\n').count() as u32;
-            self.fail("the source must be UTF-8, without null bytes");
+            self.fail_as(Exc::SyntaxError, "the source must be UTF-8, without null bytes");
         }
     }
 
@@ -168,8 +171,15 @@ impl<'r> Compiler<'_, 'r> {
         }
     }
 
+    /// Refuses invalid Python. Firmware has no room for the reasons.
+    #[inline(always)]
     fn fail(&mut self, message: &str) {
-        self.fail_as(Exc::SyntaxError, message);
+        if HOST { self.fail_as(Exc::SyntaxError, message) } else { self.invalid() }
+    }
+
+    #[inline(never)]
+    fn invalid(&mut self) {
+        self.fail_as(Exc::SyntaxError, "invalid syntax");
     }
 
     fn fail_as(&mut self, kind: Exc, message: &str) {
@@ -216,7 +226,7 @@ impl<'r> Compiler<'_, 'r> {
     }
 
     fn too_large(&mut self) {
-        self.fail("too many variables, names or instructions");
+        self.fail_as(Exc::SyntaxError, "too many variables, names or instructions");
     }
 
     fn add_text(&mut self, bytes: &[u8]) {

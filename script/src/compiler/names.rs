@@ -126,7 +126,11 @@ impl Compiler<'_, '_> {
     }
 
     /// Fails with a message that starts with a name.
+    #[inline(always)]
     pub(super) fn fail_on_name(&mut self, name: NameId, message: &str) {
+        if !crate::HOST {
+            return self.invalid();
+        }
         let name = self.names.string(name);
         self.text.clear();
         for part in [&b"name '"[..], name.as_str().map_or(&[][..], |name| name.as_bytes()), b"' "] {

@@ -166,7 +166,7 @@ impl Compiler<'_, '_> {
         let mut conversion = 0;
         if self.token() == Token::Bang {
             let letter = self.lexer.take(self.source);
-            match b"sra".iter().position(|&known| known == letter) {
+            match if crate::HOST { &b"sra"[..] } else { b"sr" }.iter().position(|&known| known == letter) {
                 Some(at) => conversion = at as u8 + 1,
                 None => self.fail("f-string: invalid conversion character"),
             }

@@ -48,6 +48,7 @@ impl<'s> Compiler<'s, '_> {
     }
 
     /// Fails on the line of the token that has not been taken.
+    #[inline(always)]
     pub(super) fn unexpected(&mut self, message: &str) {
         self.line = self.lexer.line;
         self.fail(message);

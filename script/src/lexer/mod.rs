@@ -23,6 +23,18 @@ pub(crate) enum Fault {
     TooDeep,
 }
 
+impl Fault {
+    #[inline(always)]
+    fn invalid(message: &'static str) -> Self {
+        Self::Invalid(if crate::HOST { message } else { "" })
+    }
+
+    #[inline(always)]
+    fn unfinished(message: &'static str) -> Self {
+        Self::Unfinished(if crate::HOST { message } else { "" })
+    }
+}
+
 /// A token, and the place in the source from which the next one is read.
 #[derive(Clone, Copy)]
 pub(crate) struct Lexer {
@@ -115,7 +127,7 @@ impl Lexer {
                 return self.word(source);
             }
             match self.take(source) {
-                0 if self.depth > 0 => return Err(Fault::Unfinished("a bracket was never closed")),
+                0 if self.depth > 0 => return Err(Fault::unfinished("a bracket was never closed")),
                 0 if line_is_empty => return Ok(Token::End),
                 b'\n' if line_is_empty || self.depth > 0 => {}
                 0 | b'\n' => return Ok(Token::Newline),
@@ -125,10 +137,10 @@ impl Lexer {
                     }
                 }
                 b'\\' => match (self.take(source), self.peek(source)) {
-                    (0 | b'\n', 0) => return Err(Fault::Unfinished("unexpected end of input")),
+                    (0 | b'\n', 0) => return Err(Fault::unfinished("unexpected end of input")),
                     (b'\n', _) => {}
                     _ => {
-                        return Err(Fault::Invalid("unexpected character after line continuation character"));
+                        return Err(Fault::invalid("unexpected character after line continuation character"));
                     }
                 },
                 b'\'' | b'"' => return self.skip_string(source),
@@ -149,7 +161,7 @@ impl Lexer {
         }
         let word = self.text(source);
         if !all.is_ascii() && !is_identifier(word) {
-            return Err(Fault::Invalid("invalid character in identifier"));
+            return Err(Fault::invalid("invalid character in identifier"));
         }
         if matches!(self.peek(source), b'\'' | b'"') && Quoting::is_prefix(word) {
             return self.skip_string(source);
@@ -200,7 +212,7 @@ impl Lexer {
             (b'!', b'=') => (Token::NotEqual, true),
             (b':', b'=') => (Token::Walrus, true),
             (b'-', b'>') => return Err(Fault::LeftOut("annotations")),
-            _ => (single(byte).ok_or(Fault::Invalid("invalid character"))?, false),
+            _ => (single(byte).ok_or(Fault::invalid("invalid character"))?, false),
         };
         self.end += usize::from(second_byte);
         if token <= Token::Bar && self.accept(source, b'=') {
@@ -212,7 +224,7 @@ impl Lexer {
                 return Err(Fault::TooDeep);
             }
         } else if token.closes() {
-            self.depth = self.depth.checked_sub(1).ok_or(Fault::Invalid("unmatched closing bracket"))?;
+            self.depth = self.depth.checked_sub(1).ok_or(Fault::invalid("unmatched closing bracket"))?;
         }
         Ok(token)
     }

@@ -72,8 +72,8 @@ impl Lexer {
         const UNTERMINATED: &str = "unterminated string literal";
         loop {
             match self.take(source) {
-                0 if quoting.triple => return Err(Fault::Unfinished(UNTERMINATED)),
-                0 | b'\n' if !quoting.triple => return Err(Fault::Invalid(UNTERMINATED)),
+                0 if quoting.triple => return Err(Fault::unfinished(UNTERMINATED)),
+                0 | b'\n' if !quoting.triple => return Err(Fault::invalid(UNTERMINATED)),
                 b'\\' if !matches!(self.peek(source), b'{' | b'}') => {
                     if self.take(source) == b'N' && !quoting.raw && !quoting.bytes {
                         return Err(Fault::LeftOut("named escapes (\\N)"));
@@ -86,10 +86,10 @@ impl Lexer {
                 }
                 b'}' if in_spec => return Ok(()),
                 b'}' if quoting.formatted && !self.accept(source, b'}') => {
-                    return Err(Fault::Invalid("f-string: single '}' is not allowed"));
+                    return Err(Fault::invalid("f-string: single '}' is not allowed"));
                 }
                 byte if self.close_string(source, quoting, byte) => {
-                    return if in_spec { Err(Fault::Invalid("f-string: expecting '}'")) } else { Ok(()) };
+                    return if in_spec { Err(Fault::invalid("f-string: expecting '}'")) } else { Ok(()) };
                 }
                 _ => {}
             }

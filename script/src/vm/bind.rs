@@ -2,6 +2,7 @@
 
 use tintype_core::{Args, Obj, Result, Rt, Value, raise};
 
+use super::access::set_item;
 use super::call::Call;
 use super::registers::{clear, span};
 use super::{Frame, MAX_DEPTH, Machine};
@@ -94,7 +95,7 @@ fn bind<'r>(
     if signature.collects_positional
         && let Some(collector) = collectors.next()
     {
-        collector.assign(rt.new_tuple(rest.positional())?);
+        *collector = rt.new_tuple(rest.positional())?;
     } else if rest.len() != 0 {
         return Err(raise!(
             rt,
@@ -109,40 +110,37 @@ fn bind<'r>(
     if signature.collects_keywords
         && let Some(collector) = collectors.next()
     {
-        collector.assign(rt.new_dict()?.into());
+        *collector = rt.new_dict()?.into();
         others = Some(&*collector);
     }
+    let name = |index: usize| code.constants.get(index).unwrap_or(Value::none());
     for [keyword, value] in rest.keywords() {
-        let mut parameters =
-            named.iter_mut().zip(code.constants.iter()).skip(signature.positional_only.into());
-        match (parameters.find(|(_, name)| name.is(keyword) || name.as_str() == keyword.as_str()), others) {
-            (Some((place, _)), _) if place.is_unset() => place.assign(value.clone()),
-            (Some(_), _) => {
+        let mut index = usize::from(signature.positional_only);
+        while index < named.len() && !name(index).is(keyword) && name(index).as_str() != keyword.as_str() {
+            index += 1;
+        }
+        match (named.get_mut(index), others) {
+            (Some(place), _) if place.is_unset() => *place = value.clone(),
+            (None, Some(others)) => set_item(rt, others, keyword, value)?,
+            _ => {
                 return Err(raise!(
                     rt,
                     TypeError,
-                    "{}() got multiple values for argument {r}",
-                    code.name,
-                    keyword
-                ));
-            }
-            (None, Some(others)) => rt.setitem(others, keyword, value)?,
-            (None, None) => {
-                return Err(raise!(
-                    rt,
-                    TypeError,
-                    "{}() got an unexpected keyword argument {r}",
+                    "{}() got an unexpected or repeated argument {r}",
                     code.name,
                     keyword
                 ));
             }
         }
     }
-    for (index, (place, name)) in named.iter_mut().zip(code.constants.iter()).enumerate().skip(placed) {
+    let mut index = placed;
+    while let Some(place) = named.get_mut(index) {
         if place.is_unset() {
-            let missing = || raise!(rt, TypeError, "{}() missing required argument {r}", code.name, name);
-            place.assign(function.default(index).ok_or_else(missing)?.clone());
+            let missing =
+                || raise!(rt, TypeError, "{}() missing required argument {r}", code.name, name(index));
+            *place = function.default(index).ok_or_else(missing)?.clone();
         }
+        index += 1;
     }
     Ok(())
 }

@@ -3,11 +3,11 @@
 //! A *leaf* is a function that has no call, `try` or closure of its own. It cannot recurse through the VM, so it
 //! runs at once on the native stack, with no frame to push and none to come back to.
 
-use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Value, raise};
+use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Str, Value, Vec};
 
 use super::dispatch::{Progress, run};
-use super::registers::{clear, let_go, span, take, write};
-use super::{Machine, exception};
+use super::registers::{clear, let_go, write};
+use super::{HOST, exception};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
 use crate::function::Function;
@@ -137,7 +137,8 @@ fn take_receiver<'r>(rt: Rt<'r>, spare: &mut Value<'r>, callee: &mut Value<'r>) 
             callee.assign(instance);
             return Ok(initializer);
         }
-    } else if let Some(bound) = callee.downcast_exact::<BoundMethod>()
+    } else if HOST
+        && let Some(bound) = callee.downcast_exact::<BoundMethod>()
         && code_of(&bound.function).is_some()
     {
         let (function, receiver) = (bound.function.duplicate(), bound.receiver.duplicate());
@@ -204,51 +205,34 @@ pub(super) fn builtin<'r>(
         .map(Value::word)
 }
 
-impl<'r> Machine<'r> {
-    /// Lays out the list and the dictionary of a call as ordinary arguments, and makes it.
-    #[inline(never)]
-    pub(super) fn spread(&mut self, base: usize, instruction: &Instruction) -> Result<()> {
-        let (rt, spare) = (self.rt, base + usize::from(instruction.b));
-        let list = take(&mut self.stack.registers, spare + 2);
-        let dict = if instruction.c == 0 { Value::UNSET } else { take(&mut self.stack.registers, spare + 3) };
-        let mut items = list.downcast::<List>().map(|list| list.items.take()).unwrap_or_default();
-        let positional = items.len();
-        if let Some(dict) = dict.downcast::<Dict>() {
-            for entry in dict.entries() {
-                if entry[0].as_str().is_none() {
-                    return Err(raise!(rt, TypeError, "keywords must be strings"));
-                }
-                items.extend_from_slice(rt, &entry)?;
-            }
-        }
-        let count = items.len();
-        self.reserve(spare + 2 + count)?;
-        span(&mut self.stack.registers, spare + 2, count)
-            .iter_mut()
-            .zip(items.iter_mut())
-            .for_each(|(register, item)| core::mem::swap(register, item));
-        drop((items, list, dict));
+/// Makes the call of an [`Op::CallSpread`].
+pub(super) fn spread<'r>(rt: Rt<'r>, parts: &[Value<'r>]) -> Result<Value<'r>> {
+    let [method, callee, list, rest @ ..] = parts else { return Ok(Value::NONE) };
+    let (mut items, keywords) = (list_items(list), rest.first().unwrap_or(Value::none()));
+    let arguments = with_keywords(rt, &mut items, keywords)?;
+    if method.is_unset() { rt.call(callee, arguments) } else { rt.invoke(method, callee, arguments) }
+}
 
-        // These registers may go on past those that an operand can name, so the result first goes to the spare one.
-        let registers = self.stack.registers.get_mut(base..).unwrap_or_default();
-        let mut call = Call::new(registers, &Instruction { a: instruction.b, c: 0, ..*instruction });
-        (call.positional, call.keywords) = (call.positional + positional, (count - positional) / 2);
-        let mut progress = Progress { next: 0, call };
-        let function = match registers.get(call.first - 1).and_then(code_of) {
-            Some(_) => Ok(take(registers, call.first - 1)),
-            None => call_other(registers, rt, &mut progress, instruction.b),
-        };
-        match function.map(Value::into_obj) {
-            Ok(Ok(function)) => self.enter(function, base, &Call { result: instruction.a, ..progress.call }),
-            Ok(Err(_)) => {
-                let result = take(registers, instruction.b);
-                write(super::window(registers, 0), instruction.a, result);
-                Ok(())
-            }
-            Err(raised) => {
-                clear(span(registers, instruction.b, 2 + count));
-                Err(raised)
-            }
-        }
+/// Empties a list that the compiler has had built.
+#[inline(never)]
+pub(super) fn list_items<'r>(list: &Value<'r>) -> Vec<'r, Value<'r>> {
+    list.downcast_exact::<List>().map_or(Vec::new(), |list| list.items.take())
+}
+
+/// Adds the entries of `keywords`, if it is a dictionary, to positional arguments.
+#[inline(never)]
+pub(super) fn with_keywords<'a, 'r>(
+    rt: Rt<'r>,
+    items: &'a mut Vec<'r, Value<'r>>,
+    keywords: &Value<'r>,
+) -> Result<Args<'a, 'r>> {
+    let (mut position, mut count) = (0, 0);
+    while let Some(keywords) = keywords.downcast_exact::<Dict>()
+        && let Some(entry) = &keywords.next_entry(&mut position)
+    {
+        entry[0].extract::<&Str>(rt)?;
+        items.extend_from_slice(rt, entry)?;
+        count += 1;
     }
+    Args::new(rt, items, count)
 }

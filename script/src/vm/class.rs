@@ -1,78 +1,65 @@
 //! The class statement, and `super()`.
 
-use tintype_core::{Args, ClosureCell, Dict, Exc, List, Result, Rt, SUPER, Str, Value, Vec, name, raise};
+use tintype_core::{Args, ClosureCell, Dict, Exc, Result, Rt, SUPER, Str, Value, Vec, name, raise};
 
-use super::access::set_item;
-use super::registers::clear;
+use super::access::{set_item, tuple};
+use super::call::{list_items, with_keywords};
 use crate::code::{Code, Global};
 
-/// The name, the tuple of bases, and the pairs of the keywords.
-fn header<'r>(
-    rt: Rt<'r>,
-    name: &Value<'r>,
-    bases: &Value<'r>,
-    keywords: &Value<'r>,
-) -> Result<Vec<'r, Value<'r>>> {
+/// The name and the tuple of bases, to which the keywords can be added.
+#[inline(never)]
+fn header<'r>(rt: Rt<'r>, state: &[Value<'r>]) -> Result<Vec<'r, Value<'r>>> {
     let mut header = Vec::new();
-    header.push(rt, name.clone())?;
-    header.push(rt, bases.clone())?;
-    if let Some(keywords) = keywords.downcast::<Dict>() {
-        for entry in keywords.entries() {
-            entry[0].extract::<&Str>(rt)?;
-            header.extend_from_slice(rt, &entry)?;
-        }
-    }
+    header.extend_from_slice(rt, state.get(..2).unwrap_or_default())?;
     Ok(header)
 }
 
-fn as_arguments<'a, 'r>(rt: Rt<'r>, header: &'a [Value<'r>]) -> Result<Args<'a, 'r>> {
-    Args::new(rt, header, (header.len() / 2).wrapping_sub(1))
+#[inline(never)]
+fn define<'r>(rt: Rt<'r>, namespace: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+    set_item(rt, namespace, &name.to_value(rt), value)
 }
 
+/// `state` is the name, the bases, the keywords, the metaclass and the namespace.
 pub(super) fn prepare<'r>(
     rt: Rt<'r>,
     code: &Code<'r>,
     state: &mut [Value<'r>],
     qualified_name: &Value<'r>,
 ) -> Result<()> {
-    let [name, bases, keywords, metaclass, namespace] = state else { return Ok(()) };
-    bases.assign(rt.new_tuple(&bases.downcast::<List>().map(|list| list.items.take()).unwrap_or_default())?);
-    let given = keywords.downcast::<Dict>().and_then(|keywords| keywords.remove_str(name!("metaclass")));
-    [*metaclass, *namespace] =
-        rt.prepare_class(given.as_ref(), as_arguments(rt, &header(rt, name, bases, keywords)?)?)?;
-    let module = code.module.get_str(name!("__name__")).unwrap_or_default();
-    set_item(rt, namespace, &name!("__module__").to_value(rt), &module)?;
-    set_item(rt, namespace, &name!("__qualname__").to_value(rt), qualified_name)
+    let [_, bases, ..] = state else { return Ok(()) };
+    *bases = tuple(rt, &mut list_items(bases))?;
+    let header = &mut header(rt, state)?;
+    let [_, _, keywords, metaclass, namespace] = state else { return Ok(()) };
+    let given =
+        keywords.downcast_exact::<Dict>().and_then(|keywords| keywords.remove_str(name!("metaclass")));
+    [*metaclass, *namespace] = rt.prepare_class(given.as_ref(), with_keywords(rt, header, keywords)?)?;
+    define(rt, namespace, name!("__module__"), &code.module.get_str(name!("__name__")).unwrap_or_default())?;
+    define(rt, namespace, name!("__qualname__"), qualified_name)
 }
 
-pub(super) fn build<'r>(rt: Rt<'r>, state: &mut [Value<'r>], cell: &Value<'r>) -> Result<Value<'r>> {
-    let [name, bases, keywords, metaclass, namespace] = &*state else { return Ok(Value::NONE) };
+pub(super) fn build<'r>(rt: Rt<'r>, state: &[Value<'r>], cell: &Value<'r>) -> Result<Value<'r>> {
+    let [_, _, keywords, metaclass, namespace] = state else { return Ok(Value::NONE) };
     if !cell.is_unset() {
-        set_item(rt, namespace, &name!("__classcell__").to_value(rt), cell)?;
+        define(rt, namespace, name!("__classcell__"), cell)?;
     }
     let class =
-        rt.finish_class(metaclass, as_arguments(rt, &header(rt, name, bases, keywords)?)?, namespace)?;
-    if cfg!(feature = "full")
-        && class.as_type().is_some()
-        && let Some(cell) = cell.downcast::<ClosureCell>()
-    {
-        match cell.0.get() {
-            None => {
-                return Err(raise!(
-                    rt,
-                    RuntimeError,
-                    "__class__ not set defining {r}: pass __classcell__ on to type.__new__",
-                    name
-                ));
+        rt.finish_class(metaclass, with_keywords(rt, &mut header(rt, state)?, keywords)?, namespace)?;
+    if cfg!(feature = "full") && !cell.is_unset() && class.as_type().is_some() {
+        match &contents(cell) {
+            set if set.is(&class) => {}
+            set if set.is_unset() => {
+                return Err(raise!(rt, RuntimeError, "__classcell__ did not reach type.__new__"));
             }
-            Some(set) if !set.is(&class) => {
-                return Err(raise!(rt, TypeError, "__class__ set to {r} defining {r}", set, class));
-            }
-            Some(_) => {}
+            _ => return Err(raise!(rt, TypeError, "__classcell__ went to another class")),
         }
     }
-    clear(state);
     Ok(class)
+}
+
+/// What a cell holds, or `UNSET`.
+#[inline(never)]
+pub(super) fn contents<'r>(cell: &Value<'r>) -> Value<'r> {
+    cell.downcast_exact::<ClosureCell>().and_then(|cell| cell.0.get()).unwrap_or(Value::UNSET)
 }
 
 /// Reads a name in a class body.
@@ -102,19 +89,23 @@ pub(super) fn call_super<'r>(
     if !callee.as_type().is_some_and(|class| class.is_subclass(SUPER.get())) {
         return rt.call(callee, Args::NONE);
     }
-    match cell.downcast::<ClosureCell>().and_then(|cell| cell.0.get()) {
-        Some(class) if !receiver.is_unset() => rt.apply(callee, &[&class, receiver]),
-        _ => Err(raise!(rt, RuntimeError, "super(): no class or no first argument")),
-    }
+    let class = &contents(cell);
+    // Without arguments, `super` raises.
+    rt.apply(
+        callee,
+        [class, receiver]
+            .get(..if class.is_unset() || receiver.is_unset() { 0 } else { 2 })
+            .unwrap_or_default(),
+    )
 }
 
 /// Sets the first two of the registers of a call of `super()` as [`Op::LoadMethod`](crate::bytecode::Op::LoadMethod)
 /// would for an attribute of its result.
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 pub(super) fn load_super_method<'r>(rt: Rt<'r>, state: &mut [Value<'r>], name: &Str<'r>) -> Result<()> {
     let [method, callee, cell, receiver] = state else { return Ok(()) };
     if callee.is(&SUPER.value())
-        && let Some(class) = cell.downcast::<ClosureCell>().and_then(|cell| cell.0.get())
+        && let class = contents(cell)
         && let Some(found) =
             class.as_type().and_then(|class| tintype_core::Super::method(class, receiver, name))
     {

@@ -22,8 +22,8 @@ pub(super) struct Progress {
     pub call: Call,
 }
 
-/// Runs a frame from `progress.next` on. It gives the frame's result, or the script function that it wants called,
-/// or `UNSET` at an [`Op::CallSpread`]. `registers` start with the frame's, and go on past them.
+/// Runs a frame from `progress.next` on. It gives the frame's result, or the script function that it wants called.
+/// `registers` start with the frame's, and go on past them.
 #[inline(never)]
 pub(super) fn run<'r>(
     registers: &mut [Value<'r>],
@@ -305,9 +305,7 @@ pub(super) fn run<'r>(
             _ => {}
         }
         cold_path();
-        if this.op == Op::CallSpread {
-            break Ok(Value::UNSET);
-        }
+
         go_to!(attempt!(rare::execute(registers, code, this, code.instructions.len() - ahead.len())));
     };
     progress.next = code.instructions.len() - ahead.len();

@@ -3,7 +3,8 @@
 use tintype_core::{Args, Exc, Exception, Raised, Result, Rt, Str, Value, name, raise};
 
 use super::Machine;
-use super::registers::{clear, span, take, write};
+use super::registers::clear;
+use super::registers::compact::{span, take, write};
 use crate::bytecode::{NOTHING, Op};
 use crate::code::Code;
 use crate::traceback;
@@ -16,7 +17,7 @@ impl<'r> Machine<'r> {
         let exception = rt.take_exception();
         while let Some(frame) = self.stack.frames.last_mut() {
             let (code, next) = (&*frame.function.code, frame.next);
-            let registers = span(&mut self.stack.registers, frame.base, code.registers);
+            let registers = super::registers::span(&mut self.stack.registers, frame.base, code.registers);
             // An exception that is raised again has been here before.
             let again = code.instructions.get(next.wrapping_sub(1)).is_some_and(|last| {
                 last.op == Op::Resume
@@ -32,8 +33,8 @@ impl<'r> Machine<'r> {
                 .iter()
                 .filter(|handler| (handler.start as usize) < next && next <= handler.end as usize)
             {
-                let state = usize::from(handler.register) + 1;
-                clear(registers.get_mut(state + 1..).unwrap_or_default());
+                let state = handler.register + 1;
+                clear(registers.get_mut(usize::from(state) + 1..).unwrap_or_default());
                 if handler.target == 0 {
                     leave(rt, registers, handler.register);
                     continue;
@@ -74,7 +75,7 @@ pub(super) fn leave<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], register: u16) 
     if let Some(earlier) = take(registers, register).into_option() {
         rt.handled().replace(Some(earlier).filter(|earlier| !earlier.is_none()));
     }
-    take(registers, usize::from(register) + 1)
+    take(registers, register + 1)
 }
 
 /// `raise exception from cause`, where either may be `UNSET`.
@@ -96,13 +97,7 @@ pub(super) fn throw<'r>(rt: Rt<'r>, exception: &Value<'r>, cause: &Value<'r>) ->
 pub(super) fn context_method<'r>(rt: Rt<'r>, manager: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
     match manager.class().lookup(rt, name) {
         Some(method) => rt.bind(method, Some(manager), manager.class()),
-        None => Err(raise!(
-            rt,
-            TypeError,
-            "'{t}' object does not support the context manager protocol (missed {} method)",
-            manager,
-            name
-        )),
+        None => Err(raise!(rt, TypeError, "'{t}' object is not a context manager", manager)),
     }
 }
 

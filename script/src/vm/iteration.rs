@@ -20,15 +20,15 @@ pub(super) fn start<'r>(rt: Rt<'r>, iterable: &Value<'r>, state: &mut [Value<'r>
         && let end = start.wrapping_add(step.wrapping_mul(count as isize))
         && (end != start || count == 0)
     {
-        first.assign(Value::int(start));
-        second.assign(Value::int(end));
-        third.assign(Value::int(step));
+        *first = Value::int(start);
+        *second = Value::int(end);
+        *third = Value::int(step);
     } else if HOST && is_plain_sequence(iterable) {
-        first.assign(iterable.clone());
-        second.assign(Value::int(0));
+        *first = iterable.clone();
+        *second = Value::int(0);
     } else {
-        first.assign(rt.iter(iterable)?);
-        second.assign(Value::NONE);
+        *first = rt.iter(iterable)?;
+        *second = Value::NONE;
     }
     Ok(())
 }
@@ -97,7 +97,7 @@ pub(super) fn unpack<'r>(
         } else {
             items.pop().unwrap_or_default()
         };
-        target.assign(item);
+        *target = item;
     }
     Ok(())
 }

@@ -22,6 +22,7 @@ use core::cell::Cell;
 
 use tintype_core::{Args, CellVec, Dict, Exc, Field, Native, Obj, Raised, Result, Rt, Trace, Value, Vec};
 
+use crate::HOST;
 use crate::bytecode::{CONSTANT, NOTHING};
 use crate::function::Function;
 pub(crate) use arithmetic::{binary, unary};
@@ -34,8 +35,6 @@ pub(crate) use import::import;
 const MAX_DEPTH: usize = 1000;
 /// Past this depth, a heap with no room for another frame means runaway recursion.
 const DEEP: usize = 12;
-/// Whether there is memory and flash to spare for speed.
-const HOST: bool = !cfg!(target_os = "none");
 
 /// What all the scripts of a runtime share.
 #[derive(Native, Default)]
@@ -159,12 +158,8 @@ impl<'r> Machine<'r> {
                 }
                 continue;
             }
-            match core::mem::replace(&mut result, Value::UNSET).into_obj() {
-                Ok(function) => self.enter(function, base, &progress.call)?,
-                Err(_) => {
-                    let call = *code.instructions.get(progress.next - 1).ok_or(Raised::already())?;
-                    self.spread(base, &call)?;
-                }
+            if let Ok(function) = core::mem::replace(&mut result, Value::UNSET).into_obj() {
+                self.enter(function, base, &progress.call)?;
             }
         }
         Ok(result)

@@ -3,8 +3,9 @@
 use tintype_core::values::Slice;
 use tintype_core::{ClosureCell, Dict, Exc, List, Raised, Result, Rt, Value, Vec, raise};
 
-use super::registers::{clear, finish, own, read, release, span, write};
-use super::{access, arithmetic, class, exception, import, iteration, text};
+use super::registers::compact::{read, span, take, write};
+use super::registers::{clear, finish, release};
+use super::{access, arithmetic, call, class, exception, import, iteration, text};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::{Code, not_defined};
 use crate::function::Function;
@@ -32,7 +33,7 @@ pub(super) fn execute<'r>(
         }
         Op::CallFinally => {
             write(registers, this.a, Value::UNSET);
-            write(registers, usize::from(this.a) + 1, Value::int(next as isize));
+            write(registers, this.a + 1, Value::int(next as isize));
             return Ok(this.wide());
         }
         op if op >= Op::LoadSuperMethod => rearrange(rt, code, registers, this)?,
@@ -65,7 +66,7 @@ fn append_in_place<'r>(
     };
     let done = tintype_core::Str::append(rt, text, tail)?;
     if done {
-        let text = super::registers::take(registers, this.b);
+        let text = take(registers, this.b);
         finish(registers, this, text);
     }
     Ok(done)
@@ -88,9 +89,7 @@ fn evaluate<'r>(
     match this.op {
         Op::Check => Err(unbound(rt, c, this.has(flag::OWN))),
         Op::LoadGlobal => expect(code.globals.get(this.wide()))?.get(rt, &code.module),
-        Op::LoadCell => {
-            expect(b.downcast::<ClosureCell>())?.0.get().ok_or_else(|| unbound(rt, c, this.has(flag::OWN)))
-        }
+        Op::LoadCell => class::contents(b).into_option().ok_or_else(|| unbound(rt, c, this.has(flag::OWN))),
 
         Op::Add | Op::Subtract | Op::Binary => arithmetic::binary(rt, this.flags, b, c),
         Op::Compare => arithmetic::compare(rt, this.flags, b, c),
@@ -100,7 +99,7 @@ fn evaluate<'r>(
         Op::Not => Ok(Value::bool(!rt.truth(b)?)),
         Op::Unary => arithmetic::unary(rt, this.flags, b),
         Op::BuildDict => Ok(rt.new_dict()?.into()),
-        Op::ToTuple => access::tuple(rt, &mut expect(b.downcast::<List>())?.items.take()),
+        Op::ToTuple => access::tuple(rt, &mut call::list_items(b)),
         Op::Format => text::format(rt, b, this.flags & flag::VARIANT, c),
         Op::Import => import::import(rt, expect(b.as_str())?),
         Op::ImportFrom => import::import_from(rt, b, expect(c.as_str())?),
@@ -113,12 +112,7 @@ fn evaluate<'r>(
 #[cold]
 fn unbound<'r>(rt: Rt<'r>, name: &Value<'r>, is_local: bool) -> Raised {
     if is_local {
-        raise!(
-            rt,
-            UnboundLocalError,
-            "cannot access local variable '{}' where it is not associated with a value",
-            name
-        )
+        raise!(rt, UnboundLocalError, "local variable '{}' has no value", name)
     } else {
         not_defined(rt, name)
     }
@@ -150,13 +144,20 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
         }
         Op::Extend => expect(b.downcast::<List>())?.extend(rt, c),
         Op::Update if this.has(flag::KEYWORDS) => {
-            let added = Dict::default();
+            let (keywords, added) = (expect(b.downcast::<Dict>())?, rt.new_dict()?);
             added.merge(rt, c)?;
-            added.entries().try_for_each(|[name, value]| set_keyword(rt, b, &name, &value))
+            let count = keywords.len() + added.len();
+            keywords.merge(rt, added.as_value())?;
+            check_keywords(rt, keywords, count)
         }
         Op::Update => expect(b.downcast::<Dict>())?.merge(rt, c),
-        Op::SetKeyword => set_keyword(rt, b, c, a),
-        #[cfg(feature = "full")]
+        Op::SetKeyword => {
+            let keywords = expect(b.downcast::<Dict>())?;
+            let count = keywords.len() + 1;
+            keywords.insert(rt, c, a)?;
+            check_keywords(rt, keywords, count)
+        }
+        #[cfg(all(feature = "full", not(target_os = "none")))]
         Op::SetLocal => {
             let value = match a.downcast::<ClosureCell>() {
                 Some(cell) if this.has(flag::OWN) => cell.0.get(),
@@ -169,14 +170,12 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
     }
 }
 
-fn set_keyword<'r>(rt: Rt<'r>, keywords: &Value<'r>, name: &Value<'r>, value: &Value<'r>) -> Result<()> {
-    let keywords = expect(keywords.downcast::<Dict>())?;
-    let before = keywords.len();
-    keywords.insert(rt, name, value)?;
-    if keywords.len() == before {
-        return Err(raise!(rt, TypeError, "got multiple values for keyword argument {r}", name));
+fn check_keywords<'r>(rt: Rt<'r>, keywords: &Dict<'r>, count: usize) -> Result<()> {
+    if keywords.len() == count {
+        Ok(())
+    } else {
+        Err(raise!(rt, TypeError, "got multiple values for a keyword argument"))
     }
-    Ok(())
 }
 
 /// The instructions that read or write several registers.
@@ -189,23 +188,30 @@ fn rearrange<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &mut [Value<'r>], this:
         write(registers, this.a, result);
         return Ok(());
     }
-    let b = &own(registers, code, this.b, this.has(flag::TEMP_B));
+    let b =
+        &if this.has(flag::TEMP_B) { take(registers, this.b) } else { read(registers, code, this.b).clone() };
     match this.op {
-        #[cfg(feature = "full")]
+        #[cfg(all(feature = "full", not(target_os = "none")))]
         Op::LoadSuperMethod => class::load_super_method(
             rt,
             span(registers, this.a, 4u16),
             &expect(code.sites.get(usize::from(this.c)))?.name,
         )?,
-        Op::Unpack => iteration::unpack(rt, b, span(registers, this.a, this.c), None)?,
-        Op::UnpackStarred => {
-            let [before, after] = this.c.to_le_bytes().map(usize::from);
-            iteration::unpack(rt, b, span(registers, this.a, before + 1 + after), Some(before))?;
+        Op::Unpack | Op::UnpackStarred => {
+            let [before, after] = this.c.to_le_bytes();
+            let (count, starred) = if this.op == Op::Unpack {
+                (this.c, None)
+            } else {
+                (u16::from(before) + 1 + u16::from(after), Some(before.into()))
+            };
+            iteration::unpack(rt, b, span(registers, this.a, count), starred)?;
         }
         Op::ForPrepare => iteration::start(rt, b, span(registers, this.a, 3u16))?,
         Op::PrepareClass => class::prepare(rt, code, span(registers, this.a, 5u16), b)?,
         Op::BuildClass => {
-            let class = class::build(rt, span(registers, this.c, 5u16), b)?;
+            let state = span(registers, this.c, 5);
+            let class = class::build(rt, state, b)?;
+            clear(state);
             write(registers, this.a, class);
         }
         Op::Enter => {
@@ -231,6 +237,7 @@ fn combine<'r>(rt: Rt<'r>, code: &Code<'r>, op: Op, parts: &mut [Value<'r>]) -> 
             let step = step.first().cloned().unwrap_or_default();
             Ok(rt.new_object(Slice { start: start.clone(), stop: stop.clone(), step })?.into())
         }
+        (Op::CallSpread, _) => call::spread(rt, parts),
         (Op::BuildString, _) => text::join(rt, parts),
         (Op::CallSuper, [_, callee, cell, receiver]) => class::call_super(rt, callee, cell, receiver),
         #[cfg(feature = "full")]

@@ -110,3 +110,28 @@ pub(super) fn finish<'r>(registers: &mut [Value<'r>], instruction: &Instruction,
     release(registers, instruction);
     write(registers, instruction.a, result);
 }
+
+/// The same operations as calls, for code that is not worth its size in flash.
+pub(super) mod compact {
+    use super::{Code, Value};
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn read<'a, 'r>(registers: &'a [Value<'r>], code: &'a Code<'r>, index: u16) -> &'a Value<'r> {
+        super::read(registers, code, index)
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn write<'r>(registers: &mut [Value<'r>], index: u16, value: Value<'r>) {
+        super::write(registers, index, value);
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn take<'r>(registers: &mut [Value<'r>], index: u16) -> Value<'r> {
+        super::take(registers, index)
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn span<'a, 'r>(registers: &'a mut [Value<'r>], first: u16, count: u16) -> &'a mut [Value<'r>] {
+        super::span(registers, first, count)
+    }
+}

@@ -12,7 +12,7 @@ pub(super) fn format<'r>(
     let converted: Value = match conversion {
         0 => value.clone(),
         1 => rt.str(value)?.into(),
-        #[cfg(feature = "full")]
+        #[cfg(all(feature = "full", not(target_os = "none")))]
         3 => escape(rt, &*rt.repr(value)?)?,
         _ => rt.repr(value)?.into(),
     };
@@ -26,7 +26,7 @@ pub(super) fn format<'r>(
 }
 
 /// Escapes all but ASCII, as `!a` does.
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 fn escape<'r>(rt: Rt<'r>, text: &Str<'r>) -> Result<Value<'r>> {
     let mut escaped = tintype_core::Vec::new();
     for point in text.code_points() {
