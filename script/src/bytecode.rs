@@ -54,9 +54,21 @@ pub(crate) mod relation {
     pub const MASK: u8 = 0xf;
 }
 
-/// The VM relies on the order of the groups.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Op {
+macro_rules! operations {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// The VM relies on the order of the groups.
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Op {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Op {
+            pub const ALL: &[Op] = &[$(Op::$name),*];
+        }
+    };
+}
+
+operations! {
     /// `a = b`.
     Move,
     /// `a = b` and `a + 1 = c`; neither is a temporary.
@@ -229,18 +241,6 @@ pub(crate) struct Instruction {
 }
 
 impl Instruction {
-    pub const fn new(op: Op, a: u16, b: u16, c: u16) -> Self {
-        Self { op, flags: 0, a, b, c }
-    }
-
-    pub const fn with_wide(op: Op, a: u16, wide: usize) -> Self {
-        Self::new(op, a, wide as u16, (wide >> 16) as u16)
-    }
-
-    pub const fn flagged(self, flags: u8) -> Self {
-        Self { flags: self.flags | flags, ..self }
-    }
-
     #[inline(always)]
     pub const fn has(&self, flag: u8) -> bool {
         self.flags & flag != 0

@@ -25,4 +25,6 @@ pub use traceback::write_traceback;
 pub use vm::Finder;
 
 /// Whether there is flash and memory to spare for speed, for long messages and for rarely used details.
-const HOST: bool = cfg!(all(feature = "full", not(target_os = "none")));
+const HOST: bool = FULL && !cfg!(target_os = "none");
+/// Whether this is more than the lean console.
+const FULL: bool = cfg!(feature = "full");

@@ -1,8 +1,8 @@
 //! Assignments, deletions and their targets.
 
 use super::Compiler;
-use super::emit::Expression;
-use crate::bytecode::{Instruction, Op, flag};
+use super::pending::Expression;
+use crate::bytecode::{Op, flag};
 use crate::lexer::Token;
 
 impl Compiler<'_, '_> {
@@ -20,10 +20,10 @@ impl Compiler<'_, '_> {
         if count > 1 {
             value = Self::temporary(self.push(value));
         }
-        let (line, end) = (self.line, self.seek(start));
+        let (line, end) = (self.line, self.detour(start));
         for left in (0..count).rev() {
             self.line = line;
-            self.targets(Some(if left == 0 { value } else { self.borrowed(value.b) }), Token::Assign);
+            self.targets(Some(if left == 0 { value } else { self.borrowed(value.b()) }), Token::Assign);
             self.expect(Token::Assign);
         }
         self.seek(&end);
@@ -45,8 +45,7 @@ impl Compiler<'_, '_> {
         };
         while self.accept(Token::CloseParen) {}
         // The object and the key are needed again for the store.
-        let current =
-            if name.is_some() { target } else { Instruction { flags: 0, a: self.unit.top, ..target } };
+        let current = if name.is_some() { target } else { target.unflagged().with_a(self.unit.top) };
         let current = self.operand(current);
         let (operator, line) = (self.lexer.operator, self.line);
         self.expect(Token::Augmented);
@@ -71,7 +70,7 @@ impl Compiler<'_, '_> {
     /// An attribute or a subscript.
     fn access_target(&mut self) -> Expression {
         let access = self.primary();
-        if !matches!(access.op, Op::GetAttr | Op::GetItem)
+        if !access.is(Op::GetAttr) && !access.is(Op::GetItem)
             || self.token() < Token::If && self.token() != Token::In
         {
             self.fail("cannot assign to or delete this expression");
@@ -80,8 +79,8 @@ impl Compiler<'_, '_> {
     }
 
     fn store_access(&mut self, access: Expression, value: Expression) {
-        let op = if access.op == Op::GetAttr { Op::SetAttr } else { Op::SetItem };
-        self.emit_store(Instruction { op, ..access }, value);
+        let op = if access.is(Op::GetAttr) { Op::SetAttr } else { Op::SetItem };
+        self.emit_store(access.with_op(op), value);
     }
 
     /// Assigns `value` to the target here, or deletes the target if there is no value.
@@ -108,8 +107,8 @@ impl Compiler<'_, '_> {
         match value {
             Some(value) => self.store_access(access, value),
             None => {
-                let op = if access.op == Op::GetAttr { Op::DeleteAttr } else { Op::DeleteItem };
-                self.effect(Instruction { op, ..access });
+                let op = if access.is(Op::GetAttr) { Op::DeleteAttr } else { Op::DeleteItem };
+                self.effect(access.with_op(op));
             }
         }
     }
@@ -140,10 +139,7 @@ impl Compiler<'_, '_> {
             if base.is_some() {
                 self.accept(Token::Star);
             }
-            let item = base.map(|base| Instruction {
-                a: self.unit.top,
-                ..Self::temporary(base.wrapping_add(at as u16))
-            });
+            let item = base.map(|base| Self::temporary(base.wrapping_add(at as u16)).with_a(self.unit.top));
             self.target(item);
             if !self.accept(Token::Comma) && at + 1 < count {
                 self.expect(Token::Comma);
@@ -155,21 +151,23 @@ impl Compiler<'_, '_> {
     /// Puts the items of `value` into `count` registers, and returns the first.
     fn unpack(&mut self, value: Expression, count: usize, starred: Option<usize>) -> u16 {
         let count = self.narrow(count);
-        if value.op == Op::BuildPair && count == 2 && starred.is_none() {
-            self.emit(Instruction { op: Op::MovePair, ..value });
-            return value.a;
-        } else if value.op == Op::BuildTuple && value.c == count && starred.is_none() {
-            return value.b;
+        if value.is(Op::BuildPair) && count == 2 && starred.is_none() {
+            self.emit(value.with_op(Op::MovePair));
+            return value.a();
+        } else if value.is(Op::BuildTuple) && value.c() == count && starred.is_none() {
+            return value.b();
         }
-        let mut unpack = Instruction { c: count, ..self.unary(Op::Unpack, value) };
-        if let Some(before) = starred {
+        let mut unpack = self.unary(Op::Unpack, value).with_c(count);
+        if let Some(before) = starred
+            && !self.lacks_room("starred targets")
+        {
             let after = usize::from(count).wrapping_sub(before + 1);
             if before.max(after) > 0xff {
                 self.too_large();
             }
-            (unpack.op, unpack.c) = (Op::UnpackStarred, (before | after << 8) as u16);
+            unpack = unpack.with_op(Op::UnpackStarred).with_c((before | after << 8) as u16);
         }
-        self.put(unpack, unpack.a);
+        self.put(unpack, unpack.a());
         self.reserve(count)
     }
 }

@@ -2,12 +2,12 @@
 
 use super::Compiler;
 use super::display::{Items, MAX_PENDING};
-use super::emit::Expression;
 use super::names::NameId;
+use super::pending::Expression;
 use super::scope::Kind;
-use crate::HOST;
-use crate::bytecode::{Instruction, NOTHING, Op, flag};
+use crate::bytecode::{NOTHING, Op, flag};
 use crate::lexer::Token;
+use crate::{FULL, HOST};
 
 /// What an argument list left in the registers.
 pub(super) struct Arguments {
@@ -29,11 +29,11 @@ impl Compiler<'_, '_> {
             return value;
         }
         let op = match written {
-            b"isinstance" | b"len" if cfg!(feature = "full") && value.op == Op::LoadGlobal => {
+            b"isinstance" | b"len" if FULL && value.is(Op::LoadGlobal) => {
                 return self.call_builtin(value, written.len() == 3);
             }
             b"super" if self.scope.in_function && self.scope.kind != Kind::Class => Op::CallSuper,
-            b"vars" | b"dir" if HOST || cfg!(feature = "full") && !self.scope.in_function => Op::CallOnScope,
+            b"vars" | b"dir" if HOST || FULL && !self.scope.in_function => Op::CallOnScope,
             _ => return value,
         };
         if self.next_token() != Token::CloseParen {
@@ -56,7 +56,8 @@ impl Compiler<'_, '_> {
         let (wanted, shortcut) =
             if is_len { (Op::Move, flag::LENGTH) } else { (Op::MovePair, flag::IS_INSTANCE) };
         if let Some([load, arguments]) = self.unit.code.instructions.get_mut(start..)
-            && (arguments.op, arguments.flags, call.op, call.flags) == (wanted, 0, Op::Call, 0)
+            && (arguments.op, arguments.flags, call.flags()) == (wanted, 0, 0)
+            && call.is(Op::Call)
         {
             load.flags = shortcut;
         }
@@ -65,7 +66,7 @@ impl Compiler<'_, '_> {
 
     /// Puts what is called after a spare register, and returns that one.
     pub(super) fn callee(&mut self, value: Expression) -> u16 {
-        self.put(value, value.a + 1);
+        self.put(value, value.a() + 1);
         self.reserve(2)
     }
 
@@ -77,16 +78,18 @@ impl Compiler<'_, '_> {
 
     pub(super) fn call_method(&mut self, lookup: Expression, name: NameId, line: u32) -> Expression {
         let position = self.label();
-        self.put(lookup, lookup.a);
+        self.put(lookup, lookup.a());
         let home = self.reserve(2);
         let mut call = self.finish_call(Op::CallMethod, home, line);
-        if cfg!(feature = "full")
-            && (lookup.op, call.op, call.c, call.flags) == (Op::LoadMethod, Op::CallMethod, 1, 0)
+        if FULL
+            && lookup.is(Op::LoadMethod)
+            && call.is(Op::CallMethod)
+            && (call.c(), call.flags()) == (1, 0)
             && self.names.bytes(name) == b"append"
             && let Some(lookup) = self.unit.code.instructions.get_mut(position)
         {
             lookup.flags |= flag::APPEND;
-            call.op = Op::CallAppend;
+            call = call.with_op(Op::CallAppend);
         }
         call
     }
@@ -95,7 +98,7 @@ impl Compiler<'_, '_> {
         let arguments = self.arguments(false);
         self.line = line;
         if !arguments.spread {
-            return Instruction::new(op, home, home, arguments.positional).flagged(arguments.keywords);
+            return Expression::new(op, home, home, arguments.positional).flagged(arguments.keywords);
         }
         if op == Op::Call {
             self.emit_op(Op::Clear, home, home + 1, 0);
@@ -160,9 +163,10 @@ impl Compiler<'_, '_> {
         while self.token() < Token::CloseParen {
             if self.token() == Token::Star {
                 self.skip_expression();
-            } else if self.accept(Token::DoubleStar) {
+            } else if self.accept(Token::DoubleStar) && !self.lacks_room("'**' arguments") {
                 let mapping = self.expression();
-                let update = self.binary(Op::Update, Instruction::new(Op::Move, mapping.a, dict, 0), mapping);
+                let update =
+                    self.binary(Op::Update, Expression::new(Op::Move, mapping.a(), dict, 0), mapping);
                 self.effect(update.flagged(flag::KEYWORDS));
             } else {
                 self.keyword(if items.gathered { dict } else { NOTHING }, names);
@@ -190,7 +194,7 @@ impl Compiler<'_, '_> {
             let value = self.expression();
             self.push(value);
         } else {
-            let entry = self.binary(Op::SetKeyword, Instruction::new(Op::Move, key.a, dict, 0), key);
+            let entry = self.binary(Op::SetKeyword, Expression::new(Op::Move, key.a(), dict, 0), key);
             let value = self.expression();
             let value = self.operand(value);
             self.emit_store(entry, value);

@@ -1,9 +1,10 @@
 //! Expressions whose truth decides a jump, and whose value is never made.
 
 use super::Compiler;
-use super::emit::{Expression, Jumps};
+use super::emit::Jumps;
 use super::expression::level;
-use crate::bytecode::{Instruction, Op, flag};
+use super::pending::Expression;
+use crate::bytecode::{Op, flag};
 use crate::lexer::Token;
 
 impl Compiler<'_, '_> {
@@ -72,22 +73,22 @@ impl Compiler<'_, '_> {
         self.advance();
         let single = self.token() != Token::CloseParen && self.skip_expression() == Token::CloseParen;
         self.advance();
-        let after = self.seek(&start).token;
+        let after = self.detour(&start).token;
         single && (after.ends_expression() || matches!(after, Token::And | Token::Or))
     }
 
     pub(super) fn jump_if(&mut self, value: Expression, when: bool, jumps: Jumps) -> Jumps {
         let sense = if when { flag::IF_TRUE } else { 0 };
-        if value.op == Op::Compare {
-            self.effect(Instruction { op: Op::Test, ..value }.flagged(sense));
+        if value.is(Op::Compare) {
+            self.effect(value.with_op(Op::Test).flagged(sense));
             return self.jump(jumps);
         }
         let value = self.operand(value);
-        self.unit.top = value.a;
-        match self.constant_value(value.b).and_then(|constant| constant.as_bool()) {
+        self.unit.top = value.a();
+        match self.constant_value(value.b()).and_then(|constant| constant.as_bool()) {
             Some(truth) if truth == when => self.jump(jumps),
             Some(_) => jumps,
-            None => self.emit_jump(Op::JumpIf, value.b, value.flags << 2 | sense, jumps),
+            None => self.emit_jump(Op::JumpIf, value.b(), value.flags() << 2 | sense, jumps),
         }
     }
 }

@@ -6,8 +6,9 @@
 use tintype_core::Value;
 
 use super::Compiler;
-use super::emit::{Expression, Jumps};
+use super::emit::Jumps;
 use super::names::NameId;
+use super::pending::Expression;
 use super::statement::Indent;
 use crate::bytecode::{Index, Instruction, NOTHING, Op, relation};
 use crate::lexer::{Lexer, Token};
@@ -129,7 +130,7 @@ impl Compiler<'_, '_> {
         self.suite(indent);
         let continues = self.continues();
         self.land(continues);
-        let end = self.seek(&test);
+        let end = self.detour(&test);
         let again = self.condition(true, 0);
         self.expect(Token::Colon);
         self.seek(&end);
@@ -156,14 +157,14 @@ impl Compiler<'_, '_> {
         self.expect(Token::In);
         let iterable = iterable(self);
         let start = self.unary(Op::ForPrepare, iterable);
-        self.put(start, start.a);
+        self.put(start, start.a());
         LoopHeader { register: self.reserve(3), targets }
     }
 
     pub(super) fn start_loop(&mut self, header: &LoopHeader) {
         let entry = self.jump(0);
         self.open(Enclosure::For, header.register);
-        let (body, end) = (self.label(), self.seek(&header.targets));
+        let (body, end) = (self.label(), self.detour(&header.targets));
         let mut item = self.reserve(1);
         self.targets(Some(Self::temporary(item)), Token::In);
         self.expect(Token::In);
@@ -184,7 +185,7 @@ impl Compiler<'_, '_> {
         self.land(block.continues);
         self.line = block.line;
         self.emit_op(Op::ForNext, block.item, block.register, 0);
-        self.emit(Instruction::with_wide(Op::Jump, 0, block.start));
+        self.emit(Expression::with_wide(Op::Jump, 0, block.start));
         block.exits
     }
 
@@ -201,8 +202,8 @@ impl Compiler<'_, '_> {
             }
             Enclosure::Guarded => {
                 if let Some(value) = value {
-                    self.emit(Instruction { a: register, ..*value });
-                    *value = Instruction { a: value.a, ..Self::temporary(register) };
+                    self.emit(value.with_a(register));
+                    *value = Self::temporary(register).with_a(value.a());
                 }
                 let exits = self.emit_jump(Op::CallFinally, register + 1, 0, exits);
                 if let Some(block) = self.blocks.get_mut(depth) {
@@ -376,6 +377,9 @@ impl Compiler<'_, '_> {
 
     #[inline(never)]
     pub(super) fn with_statement(&mut self, indent: Indent) {
+        if self.lacks_room("'with' statements") {
+            return;
+        }
         self.advance();
         let parenthesized = self.token() == Token::OpenParen
             && self.token_after_brackets() == Token::Colon
@@ -385,7 +389,7 @@ impl Compiler<'_, '_> {
         loop {
             let exit = self.reserve(4);
             let manager = if parenthesized { self.named_expression() } else { self.expression() };
-            let enter = Instruction { c: exit, ..self.unary(Op::Enter, manager) };
+            let enter = self.unary(Op::Enter, manager).with_c(exit);
             let entered = Self::temporary(self.push(enter));
             self.open(Enclosure::Guarded, exit + 1);
             if self.accept(Token::As) {
@@ -405,7 +409,7 @@ impl Compiler<'_, '_> {
         while self.blocks.len() > blocks && self.failure.is_none() {
             let register = self.start_finally();
             self.emit(
-                Instruction::new(Op::Exit, NOTHING, register - 1, register + 2)
+                Expression::new(Op::Exit, NOTHING, register - 1, register + 2)
                     .flagged(crate::bytecode::flag::TEMP_B),
             );
             self.end_finally(register);

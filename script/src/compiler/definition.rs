@@ -4,11 +4,12 @@ use tintype_core::Value;
 
 use super::Compiler;
 use super::control::Enclosure;
-use super::emit::{Expression, Unit};
+use super::emit::Unit;
 use super::names::NameId;
+use super::pending::Expression;
 use super::scope::{Kind, Place, usage};
 use super::statement::Indent;
-use crate::bytecode::{Instruction, NOTHING, Op, Signature, flag};
+use crate::bytecode::{NOTHING, Op, Signature, flag};
 use crate::code::Code;
 use crate::lexer::Token;
 
@@ -37,9 +38,9 @@ impl<'r> Compiler<'_, 'r> {
             if is_class { self.class(&written, start, indent) } else { self.function(start, Some(indent)) };
         self.path.truncate(path);
         self.line = line;
-        while value.a > base && self.failure.is_none() {
+        while value.a() > base && self.failure.is_none() {
             let home = self.push(value) - 2;
-            value = Instruction::new(Op::Call, home, home, 1);
+            value = Expression::new(Op::Call, home, home, 1);
         }
         self.store(name, value);
     }
@@ -249,7 +250,7 @@ impl<'r> Compiler<'_, 'r> {
         self.leave(&around);
         self.leave(&outside);
         self.line = line;
-        Instruction::new(Op::BuildClass, home, cell, home).flagged(flag::TEMP_B)
+        Expression::new(Op::BuildClass, home, cell, home).flagged(flag::TEMP_B)
     }
 
     /// The register of the `__class__` cell, if there is one.

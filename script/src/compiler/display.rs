@@ -3,9 +3,10 @@
 use tintype_core::Vec;
 
 use super::Compiler;
-use super::emit::Expression;
 use super::expression::level;
+use super::pending::Expression;
 use super::scope::Kind;
+use crate::FULL;
 use crate::bytecode::{CONSTANT, Instruction, Op};
 use crate::lexer::Token;
 
@@ -28,7 +29,7 @@ impl Compiler<'_, '_> {
 
     /// An operation on the registers from `base` on.
     pub(super) fn build(&self, op: Op, base: u16) -> Expression {
-        Instruction::new(op, base, base, self.unit.top.wrapping_sub(base))
+        Expression::new(op, base, base, self.unit.top.wrapping_sub(base))
     }
 
     pub(super) fn gather(&mut self, items: &mut Items) {
@@ -57,7 +58,7 @@ impl Compiler<'_, '_> {
 
     /// Emits an operation that adds `value` to the container in `register`.
     pub(super) fn add_to(&mut self, op: Op, register: u16, value: Expression) {
-        let addition = self.binary(op, Instruction::new(Op::Move, value.a, register, 0), value);
+        let addition = self.binary(op, Expression::new(Op::Move, value.a(), register, 0), value);
         self.effect(addition);
     }
 
@@ -96,7 +97,7 @@ impl Compiler<'_, '_> {
         }
         self.more_items(&mut items, element, slices);
         if items.gathered {
-            return Instruction { op: Op::ToTuple, ..Self::temporary(items.base) };
+            return Self::temporary(items.base).with_op(Op::ToTuple);
         }
         self.tuple(items.base, marks)
     }
@@ -107,12 +108,12 @@ impl Compiler<'_, '_> {
         let tuple = self.build(Op::BuildTuple, base);
         if let Some(&[pair @ Instruction { op: Op::MovePair, .. }]) =
             self.unit.code.instructions.get(instructions..)
-            && cfg!(feature = "full")
+            && FULL
             && pair.b.min(pair.c) < CONSTANT
-            && tuple.c == 2
+            && tuple.c() == 2
         {
             self.rewind(instructions);
-            return Instruction { op: Op::BuildPair, ..pair };
+            return Expression::new(Op::BuildPair, base, pair.b, pair.c);
         }
         let mut values = Vec::new();
         for instruction in self.unit.code.instructions.get(instructions..).unwrap_or_default() {
@@ -194,7 +195,7 @@ impl Compiler<'_, '_> {
             }
             header = self.loop_header(Self::comprehension_iterable);
         }
-        let end = self.seek(&element);
+        let end = self.detour(&element);
         let value = self.named_expression();
         self.add_to(Op::Append, list, value);
         self.expect(Token::For);
@@ -220,12 +221,12 @@ impl Compiler<'_, '_> {
         self.advance();
         let dict = self.push(self.build(Op::BuildDict, self.unit.top));
         while self.token() != Token::CloseBrace {
-            if self.accept(Token::DoubleStar) {
+            if self.accept(Token::DoubleStar) && !self.lacks_room("'**' entries") {
                 let mapping = self.operators(level::BIT_OR);
                 self.add_to(Op::Update, dict, mapping);
             } else if self.token_after_expression() == Token::Colon {
                 let key = self.expression();
-                let entry = self.binary(Op::SetItem, Instruction::new(Op::Move, key.a, dict, 0), key);
+                let entry = self.binary(Op::SetItem, Expression::new(Op::Move, key.a(), dict, 0), key);
                 self.expect(Token::Colon);
                 let value = self.expression();
                 let value = self.operand(value);

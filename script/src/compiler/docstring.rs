@@ -25,7 +25,7 @@ impl<'r> Compiler<'_, 'r> {
         if self.emitting && first.token == Token::String && self.at_statement_end() {
             self.seek(&first);
             let literal = self.strings();
-            if let Some(text) = self.constant_value(literal.b).filter(|_| literal.op == Op::Move) {
+            if let Some(text) = self.constant_value(literal.b()).filter(|_| literal.is(Op::Move)) {
                 doc = text.clone();
                 if crate::HOST {
                     doc = self.dedent(&doc);

@@ -4,14 +4,9 @@ use tintype_core::Value;
 
 use super::Compiler;
 use super::names::NameId;
+use super::pending::Expression;
 use crate::bytecode::{CONSTANT, Handler, Index, Instruction, LineStart, NOTHING, Op, flag};
 use crate::code::{Code, Global, Site};
-
-/// An expression whose last instruction has not been emitted, so that its user can choose the result's register
-/// or turn it into a store or a jump. A [`Op::Move`] stands for its operand and may need no code at all.
-///
-/// Field `a` is the *home*: the first temporary that the expression may occupy.
-pub(super) type Expression = Instruction;
 
 /// Jumps that wait for their target: the position after the latest, which links to the one before. 0 is empty.
 pub(super) type Jumps = usize;
@@ -35,17 +30,17 @@ impl<'r> Unit<'r> {
 }
 
 impl<'r> Compiler<'_, 'r> {
-    pub(super) fn emit(&mut self, instruction: Instruction) {
+    pub(super) fn emit(&mut self, instruction: Expression) {
         if !self.emitting {
             return;
         }
+        let instruction = instruction.instruction();
         let start = self.index(self.unit.code.instructions.len());
         let (code, line) = (&mut self.unit.code, self.line.min(Index::MAX.into()) as Index);
         if let Some(last) = code.instructions.last_mut()
             && start as usize > self.unit.label
             && (last.op, last.flags, instruction.op, instruction.flags) == (Op::Move, 0, Op::Move, 0)
             && last.a.wrapping_add(1) == instruction.a
-            && last.a != instruction.b
         {
             (last.op, last.c) = (Op::MovePair, instruction.b);
             return;
@@ -58,7 +53,7 @@ impl<'r> Compiler<'_, 'r> {
     }
 
     pub(super) fn emit_op(&mut self, op: Op, a: u16, b: u16, c: u16) {
-        self.emit(Instruction::new(op, a, b, c));
+        self.emit(Expression::new(op, a, b, c));
     }
 
     /// The instructions since the last jump target.
@@ -97,7 +92,7 @@ impl<'r> Compiler<'_, 'r> {
 
     /// An operation that has no operands in temporaries.
     pub(super) fn operation(&self, op: Op, b: u16, c: u16) -> Expression {
-        Instruction::new(op, self.unit.top, b, c)
+        Expression::new(op, self.unit.top, b, c)
     }
 
     /// A register or constant that keeps its value when it is used.
@@ -107,31 +102,31 @@ impl<'r> Compiler<'_, 'r> {
 
     /// The value in the last register in use.
     pub(super) fn temporary(register: u16) -> Expression {
-        Instruction::new(Op::Move, register, register, 0).flagged(flag::TEMP_B)
+        Expression::new(Op::Move, register, register, 0).flagged(flag::TEMP_B)
     }
 
     /// Emits an expression with its result in `register`, and frees its temporaries.
     pub(super) fn put(&mut self, expression: Expression, register: u16) {
-        if expression.op != Op::Move || expression.b != register {
-            self.emit(Instruction { a: register, ..expression });
+        if !expression.is(Op::Move) || expression.b() != register {
+            self.emit(expression.with_a(register));
         }
-        self.unit.top = expression.a;
+        self.unit.top = expression.a();
     }
 
     /// Emits an expression with its result in its home, which stays in use.
     pub(super) fn push(&mut self, expression: Expression) -> u16 {
-        self.put(expression, expression.a);
+        self.put(expression, expression.a());
         self.reserve(1)
     }
 
     /// Emits what is needed for an expression to be an operand.
     pub(super) fn operand(&mut self, expression: Expression) -> Expression {
-        if expression.op == Op::Move { expression } else { Self::temporary(self.push(expression)) }
+        if expression.is(Op::Move) { expression } else { Self::temporary(self.push(expression)) }
     }
 
     /// Like [`Compiler::operand`], but not a constant.
     pub(super) fn in_register(&mut self, expression: Expression) -> Expression {
-        if expression.op == Op::Move && expression.b < CONSTANT {
+        if expression.is(Op::Move) && expression.b() < CONSTANT {
             expression
         } else {
             Self::temporary(self.push(expression))
@@ -139,13 +134,13 @@ impl<'r> Compiler<'_, 'r> {
     }
 
     pub(super) fn unary(&mut self, op: Op, b: Expression) -> Expression {
-        Instruction { op, c: NOTHING, ..self.operand(b) }
+        self.operand(b).with_op(op).with_c(NOTHING)
     }
 
     /// `b` must already be an operand, as it is evaluated before `c`.
     pub(super) fn binary(&mut self, op: Op, b: Expression, c: Expression) -> Expression {
         let c = self.operand(c);
-        Instruction { op, c: c.b, ..b }.flagged(c.flags << 1)
+        b.with_op(op).with_c(c.b()).flagged(c.flags() << 1)
     }
 
     /// Emits an operation that has no result.
@@ -154,21 +149,21 @@ impl<'r> Compiler<'_, 'r> {
     }
 
     /// Emits an operation whose field `a` is the operand `value`.
-    pub(super) fn emit_store(&mut self, operation: Instruction, value: Expression) {
-        self.emit(Instruction { a: value.b, ..operation }.flagged(value.flags << 2));
-        self.unit.top = value.a.min(operation.a);
+    pub(super) fn emit_store(&mut self, operation: Expression, value: Expression) {
+        self.emit(operation.with_a(value.b()).flagged(value.flags() << 2));
+        self.unit.top = value.a().min(operation.a());
     }
 
     pub(super) fn emit_return(&mut self, value: Expression) {
         let instruction = self.unary(Op::Return, value);
-        self.effect(Instruction { c: self.unit.top, ..instruction });
+        self.effect(instruction.with_c(self.unit.top));
     }
 
     fn constant_at(&self, index: usize) -> Expression {
         if index < usize::from(CONSTANT - 1) {
             self.borrowed(CONSTANT + index as u16)
         } else {
-            Instruction::with_wide(Op::LoadConstant, self.unit.top, index)
+            Expression::with_wide(Op::LoadConstant, self.unit.top, index)
         }
     }
 
@@ -251,7 +246,7 @@ impl<'r> Compiler<'_, 'r> {
 
     /// Emits a jump of any kind, and adds it to `jumps`.
     pub(super) fn emit_jump(&mut self, op: Op, a: u16, flags: u8, jumps: Jumps) -> Jumps {
-        self.emit(Instruction::with_wide(op, a, jumps).flagged(flags));
+        self.emit(Expression::with_wide(op, a, jumps).flagged(flags));
         self.label()
     }
 
@@ -263,9 +258,9 @@ impl<'r> Compiler<'_, 'r> {
         while self.emitting
             && let Some(jump) = self.unit.code.instructions.get_mut(jumps.wrapping_sub(1))
         {
-            let flags = jump.flags | if target < jumps { flag::BACKWARD } else { 0 };
+            jump.flags |= if target < jumps { flag::BACKWARD } else { 0 };
             jumps = jump.wide();
-            *jump = Instruction::with_wide(jump.op, jump.a, target).flagged(flags);
+            (jump.b, jump.c) = (target as u16, (target >> 16) as u16);
         }
     }
 

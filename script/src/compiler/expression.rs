@@ -4,7 +4,7 @@ use tintype_core::Value;
 use tintype_core::values::{float, int};
 
 use super::Compiler;
-use super::emit::Expression;
+use super::pending::Expression;
 use super::scope::usage;
 use crate::bytecode::{Instruction, NOTHING, Op, flag, relation};
 use crate::lexer::Token;
@@ -43,6 +43,9 @@ impl Compiler<'_, '_> {
         if self.token() != Token::Name || self.next_token() != Token::Walrus {
             return self.expression();
         }
+        if self.lacks_room("':=' expressions") {
+            return self.borrowed(NOTHING);
+        }
         let name = self.identifier();
         if self.in_iterable {
             self.fail_on_name(name, "cannot be assigned in a comprehension's iterable");
@@ -74,11 +77,11 @@ impl Compiler<'_, '_> {
         while self.token() != Token::Lambda
             && let Some(test) = self.find_if()
         {
-            let start = self.seek(&test);
+            let start = self.detour(&test);
             self.advance();
             let otherwise = self.disjunction(false, 0);
             self.expect(Token::Else);
-            let rest = self.seek(&start);
+            let rest = self.detour(&start);
             let value = self.operators(level::OR);
             self.put(value, home);
             self.expect(Token::If);
@@ -148,10 +151,10 @@ impl Compiler<'_, '_> {
             self.constant_value(operand)
                 .filter(|value| value.as_parts().is_some() || value.as_exact_float().is_some())
         };
-        let variant = operation.flags & flag::VARIANT;
+        let variant = operation.flags() & flag::VARIANT;
         let grows = variant == Token::DoubleStar as u8 || variant == Token::ShiftLeft as u8;
-        let result = match (number(operation.b), number(operation.c)) {
-            (Some(operand), _) if operation.op == Op::Unary => crate::vm::unary(self.rt, variant, operand),
+        let result = match (number(operation.b()), number(operation.c())) {
+            (Some(operand), _) if operation.is(Op::Unary) => crate::vm::unary(self.rt, variant, operand),
             (Some(left), Some(right))
                 if crate::HOST && (!grows || right.as_isize().is_some_and(|count| count <= 128)) =>
             {
@@ -204,7 +207,7 @@ impl Compiler<'_, '_> {
     #[inline(never)]
     fn comparison(&mut self, left: Expression) -> Expression {
         let mut left = self.operand(left);
-        let (home, mut done) = (left.a, 0);
+        let (home, mut done) = (left.a(), 0);
         loop {
             let relation = self.relation();
             let right = self.operators(level::BIT_OR);
@@ -214,11 +217,11 @@ impl Compiler<'_, '_> {
             }
             // In a chain, the outcome is in the home and the shared operand in the register after it.
             let right = self.operand(right);
-            let test = self.binary(Op::Compare, left, Instruction { flags: 0, ..right }).flagged(relation);
+            let test = self.binary(Op::Compare, left, right.unflagged()).flagged(relation);
             let spare = self.reserve(3) + 2;
-            self.emit(Instruction { a: spare, ..test });
+            self.emit(test.with_a(spare));
             self.put(right, home + 1);
-            self.put(Instruction { a: home, ..Self::temporary(spare) }, home);
+            self.put(Self::temporary(spare).with_a(home), home);
             self.reserve(2);
             if !chained {
                 self.land(done);
@@ -229,7 +232,7 @@ impl Compiler<'_, '_> {
             done = self
                 .emit_jump(Op::JumpIf, home, flag::TEMP_A | flag::KEEP, done)
                 .max(usize::from(!self.emitting));
-            left = Instruction { a: home, ..Self::temporary(home + 1) };
+            left = Self::temporary(home + 1).with_a(home);
         }
     }
 
@@ -249,17 +252,17 @@ impl Compiler<'_, '_> {
 
     #[inline(never)]
     fn attribute(&mut self, object: Expression) -> Expression {
-        let of_super = crate::HOST && object.op == Op::CallSuper;
+        let of_super = crate::HOST && object.is(Op::CallSuper);
         let mut object = if of_super { object } else { self.in_register(object) };
         self.advance();
         let (name, line) = (self.identifier(), self.line);
         let site = self.site(name);
         if self.token() == Token::OpenParen {
             let op = if of_super { Op::LoadSuperMethod } else { Op::LoadMethod };
-            return self.call_method(Instruction { op, c: site, ..object }, name, line);
+            return self.call_method(object.with_op(op).with_c(site), name, line);
         }
         object = self.operand(object);
-        let access = Instruction { op: Op::GetAttr, c: site, ..object };
+        let access = object.with_op(Op::GetAttr).with_c(site);
         self.mark_chain(object);
         access
     }
@@ -268,8 +271,8 @@ impl Compiler<'_, '_> {
     fn mark_chain(&mut self, object: Expression) {
         if let [.., previous, Instruction { op: Op::LoadGlobal, .. }] | [.., previous] = self.straight_code()
             && matches!(previous.op, Op::GetAttr | Op::GetItem)
-            && object.has(flag::TEMP_B)
-            && previous.a == object.b
+            && object.flags() & flag::TEMP_B != 0
+            && previous.a == object.b()
         {
             previous.flags |= flag::CHAIN;
         }
@@ -302,7 +305,7 @@ impl Compiler<'_, '_> {
             self.push(bound);
             count += 1;
             if count == 3 || !self.accept(Token::Colon) {
-                return Instruction::new(Op::BuildSlice, home, home, count);
+                return Expression::new(Op::BuildSlice, home, home, count);
             }
         }
     }

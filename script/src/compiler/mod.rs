@@ -18,6 +18,7 @@ mod docstring;
 mod emit;
 mod expression;
 mod names;
+mod pending;
 mod scope;
 mod statement;
 mod string;
@@ -25,10 +26,10 @@ mod tokens;
 
 use tintype_core::{Exc, Raised, Result, Rt, Value, Vec};
 
-use crate::HOST;
 use crate::bytecode::Index;
 use crate::code::Code;
 use crate::lexer::{Fault, Lexer, Token};
+use crate::{FULL, HOST};
 use control::Block;
 use emit::Unit;
 use names::Names;
@@ -158,6 +159,7 @@ impl<'r> Compiler<'_, 'r> {
         result.ok()
     }
 
+    #[inline(never)]
     fn stop(&mut self, raised: Raised) {
         self.failure = Some(raised);
         self.emitting = false;
@@ -192,6 +194,15 @@ impl<'r> Compiler<'_, 'r> {
         self.text.clear();
         self.add_text(construct.as_bytes());
         self.fail_about(Exc::SyntaxError, " are not supported", b"");
+    }
+
+    /// Refuses a construct that the lean console has no room for, and says whether it did.
+    #[inline(always)]
+    fn lacks_room(&mut self, construct: &str) -> bool {
+        if !FULL {
+            self.left_out(construct);
+        }
+        !FULL
     }
 
     /// Raises with a message of three parts: `self.text`, `message` and `subject`.

@@ -3,9 +3,9 @@
 //! Comprehensions and class bodies have scopes of their own, but run inline in the enclosing function's frame.
 
 use super::Compiler;
-use super::emit::Expression;
 use super::names::NameId;
-use crate::bytecode::{Index, Instruction, NOTHING, Op, flag};
+use super::pending::Expression;
+use crate::bytecode::{Index, NOTHING, Op, flag};
 
 /// What is known about a [`Symbol`].
 pub(super) mod usage {
@@ -89,6 +89,7 @@ pub(super) enum Place {
 }
 
 impl<'r> Compiler<'_, 'r> {
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn symbol(&self, index: Index) -> Symbol {
         self.symbols.get((index as usize).wrapping_sub(1)).copied().unwrap_or_default()
     }
@@ -268,12 +269,12 @@ impl<'r> Compiler<'_, 'r> {
     /// The name of a variable, as an operand for an error message.
     fn name_operand(&mut self, name: NameId) -> u16 {
         let name = self.name_constant(name);
-        if name.op == Op::Move { name.b } else { NOTHING }
+        if name.is(Op::Move) { name.b() } else { NOTHING }
     }
 
     pub(super) fn load(&mut self, name: NameId) -> Expression {
         let symbol = match self.place(name, READ) {
-            Place::Global => return Instruction::with_wide(Op::LoadGlobal, self.unit.top, self.global(name)),
+            Place::Global => return Expression::with_wide(Op::LoadGlobal, self.unit.top, self.global(name)),
             Place::Namespace => {
                 let global = self.global(name);
                 let global = self.narrow(global);
@@ -288,7 +289,7 @@ impl<'r> Compiler<'_, 'r> {
         }
         if symbol.has(DELETED) || !symbol.has(ASSIGNED | PARAMETER) {
             let name = self.name_operand(name);
-            self.emit(Instruction::new(Op::Check, NOTHING, symbol.register, name).flagged(own));
+            self.emit(Expression::new(Op::Check, NOTHING, symbol.register, name).flagged(own));
         }
         let value = self.borrowed(symbol.register);
         if symbol.has(WALRUS) { Self::temporary(self.push(value)) } else { value }
@@ -319,7 +320,7 @@ impl<'r> Compiler<'_, 'r> {
         }
         let value = self.operand(value);
         let store = match place {
-            Place::Global => Instruction::with_wide(Op::StoreGlobal, self.unit.top, self.global(name)),
+            Place::Global => Expression::with_wide(Op::StoreGlobal, self.unit.top, self.global(name)),
             Place::Namespace => self.namespace_access(Op::SetItem, name),
             Place::Register(index) => self.operation(Op::StoreCell, self.symbol(index).register, NOTHING),
         };
@@ -334,7 +335,7 @@ impl<'r> Compiler<'_, 'r> {
 
     pub(super) fn delete(&mut self, name: NameId) {
         let deletion = match self.place(name, BOUND | DELETED) {
-            Place::Global => Instruction::with_wide(Op::DeleteGlobal, self.unit.top, self.global(name)),
+            Place::Global => Expression::with_wide(Op::DeleteGlobal, self.unit.top, self.global(name)),
             Place::Namespace => self.namespace_access(Op::DeleteName, name),
             Place::Register(index) => {
                 let (symbol, check) = (self.symbol(index), self.load(name));

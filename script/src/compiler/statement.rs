@@ -2,9 +2,10 @@
 
 use tintype_core::Exc;
 
+use super::pending::Expression;
 use super::scope::{Kind, Place, usage};
 use super::{Compiler, Mode};
-use crate::bytecode::{Instruction, NOTHING, Op};
+use crate::bytecode::{NOTHING, Op};
 use crate::lexer::Token;
 
 /// A column, with tabs eight wide and with tabs one wide.
@@ -121,7 +122,7 @@ impl Compiler<'_, '_> {
                 if self.mode == Mode::Interactive && self.scope.kind == Kind::Module {
                     value = self.unary(Op::Echo, value);
                 }
-                if value.op != Op::Move || value.flags != 0 {
+                if !value.is(Op::Move) || value.flags() != 0 {
                     self.effect(value);
                 }
             }
@@ -183,7 +184,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Takes a module's dotted name, and imports it.
-    fn module(&mut self) -> Instruction {
+    fn module(&mut self) -> Expression {
         if self.token() == Token::Dot {
             self.left_out("relative imports");
         }

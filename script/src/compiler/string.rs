@@ -4,7 +4,7 @@ use tintype_core::{Value, values};
 
 use super::Compiler;
 use super::display::MAX_PENDING;
-use super::emit::Expression;
+use super::pending::Expression;
 use crate::bytecode::{NOTHING, Op};
 use crate::lexer::{Quoting, Token};
 

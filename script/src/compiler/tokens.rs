@@ -60,12 +60,19 @@ impl<'s> Compiler<'s, '_> {
         ahead.advance(self.source).map_or(Token::End, |()| ahead.token)
     }
 
-    /// Goes to a saved position, and returns the one that it leaves.
-    pub(super) fn seek(&mut self, position: &Lexer) -> Lexer {
-        let left = self.lexer;
+    /// Goes to a saved position.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn seek(&mut self, position: &Lexer) {
         if self.failure.is_none() {
             self.lexer = *position;
         }
+    }
+
+    /// Goes to a saved position, and returns the one that it leaves.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn detour(&mut self, position: &Lexer) -> Lexer {
+        let left = self.lexer;
+        self.seek(position);
         left
     }
 
@@ -117,20 +124,20 @@ impl<'s> Compiler<'s, '_> {
         let (start, line) = (self.lexer, self.line);
         let found = self.skip(Token::If, Token::End) == Token::If;
         self.line = line;
-        Some(self.seek(&start)).filter(|_| found)
+        Some(self.detour(&start)).filter(|_| found)
     }
 
     /// The token after this token, or after the pair of brackets that it opens.
     pub(super) fn token_after_brackets(&mut self) -> Token {
         let start = self.lexer;
         self.skip_one();
-        self.seek(&start).token
+        self.detour(&start).token
     }
 
     /// The token after the expression that starts here.
     pub(super) fn token_after_expression(&mut self) -> Token {
         let start = self.lexer;
         self.skip_expression();
-        self.seek(&start).token
+        self.detour(&start).token
     }
 }

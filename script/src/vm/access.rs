@@ -7,6 +7,7 @@ use super::call::{Call, code_of, is_leaf_for, run_leaf};
 use super::dispatch::Progress;
 use super::registers::{finish, own, read, take, write};
 use super::{HOST, path};
+use crate::FULL;
 use crate::bytecode::{Instruction, flag};
 use crate::code::Code;
 
@@ -63,8 +64,7 @@ pub(super) fn load_method<'r>(
 ) -> Result<()> {
     let (rt, site) = (code.rt, code.sites.get(usize::from(this.c)).ok_or(Raised::already())?);
     let object = registers.get_mut(usize::from(this.b)).ok_or(Raised::already())?;
-    let appends =
-        cfg!(feature = "full") && this.has(flag::APPEND) && object.downcast_exact::<List>().is_some();
+    let appends = FULL && this.has(flag::APPEND) && object.downcast_exact::<List>().is_some();
     let (method, receiver) =
         match if appends { Some(Value::NONE) } else { site.cache.method(rt, object, &site.name) } {
             Some(method) if this.has(flag::TEMP_B) => (method, core::mem::replace(object, Value::UNSET)),

@@ -4,6 +4,7 @@ use tintype_core::{Args, ClosureCell, Dict, Exc, Result, Rt, SUPER, Str, Value, 
 
 use super::access::{set_item, tuple};
 use super::call::{list_items, with_keywords};
+use crate::FULL;
 use crate::code::{Code, Global};
 
 /// The name and the tuple of bases, to which the keywords can be added.
@@ -44,7 +45,7 @@ pub(super) fn build<'r>(rt: Rt<'r>, state: &[Value<'r>], cell: &Value<'r>) -> Re
     }
     let class =
         rt.finish_class(metaclass, with_keywords(rt, &mut header(rt, state)?, keywords)?, namespace)?;
-    if cfg!(feature = "full") && !cell.is_unset() && class.as_type().is_some() {
+    if FULL && !cell.is_unset() && class.as_type().is_some() {
         match &contents(cell) {
             set if set.is(&class) => {}
             set if set.is_unset() => {

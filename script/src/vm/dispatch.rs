@@ -10,6 +10,7 @@ use tintype_core::{ClosureCell, List, Raised, Result, Tuple, Value};
 use super::call::{self, Call};
 use super::registers::{let_go, own, read, release, take, write};
 use super::{HOST, access, arithmetic, iteration, rare};
+use crate::FULL;
 use crate::bytecode::{Op, flag};
 use crate::code::Code;
 
@@ -120,7 +121,7 @@ pub(super) fn run<'r>(
             Op::Check if !object!().is_unset() => continue,
             Op::LoadGlobal => {
                 let global = certain!(code.globals.get(this.wide()));
-                if cfg!(feature = "full")
+                if FULL
                     && this.flags != 0
                     && global.is_builtin(&code.module)
                     && let [arguments, call, rest @ ..] = ahead.as_slice()
@@ -199,7 +200,7 @@ pub(super) fn run<'r>(
                     set!(value);
                 }
             }
-            Op::Binary | Op::Subtract => {
+            Op::Binary | Op::Subtract if FULL => {
                 if let Some(value) = arithmetic::small_binary(this.flags, operand!(b), operand!(c)) {
                     set!(value);
                 }
@@ -253,7 +254,7 @@ pub(super) fn run<'r>(
                 continue;
             }
             Op::CallAppend
-                if cfg!(feature = "full")
+                if FULL
                     && let Some([method, list, item, ..]) = registers.get_mut(usize::from(this.b)..)
                     && method.is_none() =>
             {
@@ -266,7 +267,7 @@ pub(super) fn run<'r>(
             Op::Call | Op::CallMethod | Op::CallAppend => {
                 maybe_call!(call::call(registers, code, this, progress))
             }
-            Op::BuildPair if cfg!(feature = "full") => {
+            Op::BuildPair if FULL => {
                 set!(attempt!(access::pair(code.rt, operand!(b), operand!(c))))
             }
             Op::Unpack

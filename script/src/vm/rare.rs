@@ -6,6 +6,7 @@ use tintype_core::{ClosureCell, Dict, Exc, List, Raised, Result, Rt, Value, Vec,
 use super::registers::compact::{read, span, take, write};
 use super::registers::{clear, finish, release};
 use super::{access, arithmetic, call, class, exception, import, iteration, text};
+use crate::FULL;
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::{Code, not_defined};
 use crate::function::Function;
@@ -143,14 +144,14 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
             Ok(())
         }
         Op::Extend => expect(b.downcast::<List>())?.extend(rt, c),
-        Op::Update if this.has(flag::KEYWORDS) => {
+        Op::Update if FULL && this.has(flag::KEYWORDS) => {
             let (keywords, added) = (expect(b.downcast::<Dict>())?, rt.new_dict()?);
             added.merge(rt, c)?;
             let count = keywords.len() + added.len();
             keywords.merge(rt, added.as_value())?;
             check_keywords(rt, keywords, count)
         }
-        Op::Update => expect(b.downcast::<Dict>())?.merge(rt, c),
+        Op::Update if FULL => expect(b.downcast::<Dict>())?.merge(rt, c),
         Op::SetKeyword => {
             let keywords = expect(b.downcast::<Dict>())?;
             let count = keywords.len() + 1;
@@ -199,7 +200,7 @@ fn rearrange<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &mut [Value<'r>], this:
         )?,
         Op::Unpack | Op::UnpackStarred => {
             let [before, after] = this.c.to_le_bytes();
-            let (count, starred) = if this.op == Op::Unpack {
+            let (count, starred) = if !FULL || this.op == Op::Unpack {
                 (this.c, None)
             } else {
                 (u16::from(before) + 1 + u16::from(after), Some(before.into()))
@@ -214,11 +215,11 @@ fn rearrange<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &mut [Value<'r>], this:
             clear(state);
             write(registers, this.a, class);
         }
-        Op::Enter => {
+        Op::Enter if FULL => {
             let entered = exception::enter(rt, b, registers, this.c)?;
             write(registers, this.a, entered);
         }
-        Op::Exit => {
+        Op::Exit if FULL => {
             if exception::exit(rt, b, read(registers, code, this.c))? {
                 write(registers, this.c, Value::UNSET);
             }
