@@ -2,6 +2,8 @@
 
 use super::device::Access;
 use super::info::{Kind, StgInfo};
+#[cfg(feature = "full")]
+use super::layout::LongDouble;
 use super::layout::{Bits, Place, Scalar};
 use super::memory::{CData, Position};
 use super::scalar::Encoded;
@@ -24,7 +26,8 @@ pub(super) fn incompatible<'r>(rt: Rt<'r>, value: &Value<'r>, class: &Type<'r>) 
 
 impl<'a, 'r> Member<'a, 'r> {
     /// The element at `index` of those of type `info` from `start` on.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn element(
         rt: Rt<'r>,
         start: Position<'a, 'r>,
@@ -90,7 +93,7 @@ impl<'a, 'r> Member<'a, 'r> {
     /// CPython turns a failure of a nested constructor into `RuntimeError`.
     #[cold]
     fn blame(&self, rt: Rt<'r>) -> Raised {
-        if !is_blamable(rt) {
+        if !cfg!(feature = "full") || !is_blamable(rt) {
             return Raised::already();
         }
         let error = rt.take_exception();
@@ -150,7 +153,7 @@ impl<'a, 'r> Member<'a, 'r> {
         self.position().read(rt, unit)?;
         Ok(match self.scalar() {
             #[cfg(feature = "full")]
-            Scalar::LongDouble => {
+            Scalar::LongDouble if super::abi(rt).long_double != LongDouble::Double => {
                 Encoded::plain(super::abi(rt).long_double.decode(unit, self.bits.big_endian).to_bits())
             }
             #[cfg(feature = "full")]
@@ -170,7 +173,7 @@ impl<'a, 'r> Member<'a, 'r> {
         }
         match self.scalar() {
             #[cfg(feature = "full")]
-            Scalar::LongDouble => {
+            Scalar::LongDouble if super::abi(rt).long_double != LongDouble::Double => {
                 super::abi(rt).long_double.encode(f64::from_bits(encoded.bits), unit, self.bits.big_endian)
             }
             _ => self.bits.write(unit, encoded.bits),

@@ -26,30 +26,17 @@ pub(super) fn copy<'r>(
     source: &Value<'r>,
     offset: usize,
 ) -> Result<Value<'r>> {
-    let root = match source.downcast::<CData>() {
-        Some(source) => source.clone(),
-        None => match source.downcast() {
-            Some(bytes) => return from_bytes(rt, info, bytes, offset),
-            None => match rt.buffer(source)? {
-                buffer if buffer.cells().is_some() => CData::over_buffer(rt, buffer)?,
-                _ => return from_bytes(rt, info, &rt.bytes_like(source)?, offset),
-            },
+    let root = match (source.downcast::<CData>(), source.downcast()) {
+        (Some(source), _) => source.clone(),
+        (_, Some(bytes)) => CData::over_bytes(rt, bytes)?,
+        _ => match rt.buffer(source)? {
+            buffer if buffer.cells().is_some() => CData::over_buffer(rt, buffer)?,
+            _ => return copy(rt, info, rt.bytes_like(source)?.as_value(), offset),
         },
     };
-    info.check_buffer(rt, root.size(), offset)?;
+    // The root of a `bytes` object also covers its NUL.
+    info.check_buffer(rt, source.as_bytes().map_or(root.size(), <[u8]>::len), offset)?;
     let copy = CData::new(rt, info.class())?;
     copy.position().copy_keeping(rt, root.position().add(offset), info.size())?;
-    Ok(copy.into())
-}
-
-fn from_bytes<'r>(
-    rt: Rt<'r>,
-    info: StgInfo<'_, 'r>,
-    bytes: &crate::Obj<'r, crate::Bytes>,
-    offset: usize,
-) -> Result<Value<'r>> {
-    info.check_buffer(rt, bytes.items().len(), offset)?;
-    let copy = CData::new(rt, info.class())?;
-    copy.write(rt, 0, bytes.items().get(offset..offset + info.size()).unwrap_or_default())?;
     Ok(copy.into())
 }

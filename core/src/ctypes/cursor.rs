@@ -3,7 +3,7 @@
 use super::access::Member;
 use super::info::HeapInfo;
 use super::types::array::{ARRAY, wrap_index};
-use super::{CData, FAST_PATHS, FOREIGN, Key, Spot, StgInfo};
+use super::{CData, FAST_PATHS, FOREIGN, HOSTED, Key, Spot, StgInfo};
 use crate::object::flag;
 use crate::{AttrCache, Obj, Result, Rt, Slot, Str, Type, Value};
 
@@ -158,7 +158,8 @@ impl<'a, 'r> Cursor<'a, 'r> {
     /// As [`get`](Self::get), for an element.
     #[inline(always)]
     pub fn get_item(self, rt: Rt<'r>, index: &Value<'r>) -> Result<Value<'r>> {
-        if let Some((info, offset)) = element(rt, self.class, index)
+        if HOSTED
+            && let Some((info, offset)) = element(rt, self.class, index)
             && let Some(value) = info.element.get(self.object, self.offset.wrapping_add(offset))
         {
             return Ok(value);
@@ -169,7 +170,8 @@ impl<'a, 'r> Cursor<'a, 'r> {
     /// As [`set`](Self::set), for an element.
     #[inline(always)]
     pub fn set_item(self, rt: Rt<'r>, index: &Value<'r>, value: &Value<'r>) -> Result<bool> {
-        if let Some((info, offset)) = element(rt, self.class, index)
+        if HOSTED
+            && let Some((info, offset)) = element(rt, self.class, index)
             && info.element.set(self.object, self.offset.wrapping_add(offset), value)
         {
             return Ok(true);
@@ -215,9 +217,16 @@ impl<'a, 'r> Cursor<'a, 'r> {
         let member = match (&field, key) {
             (Some(field), _) if FAST_PATHS && !field.is_text => field.member(rt, start, self.class)?,
             (None, Key::Index(index))
-                if let Some((HeapInfo { proto: Some(class), .. }, offset)) =
+                if let Some((HeapInfo { proto: Some(class), element: word, .. }, offset)) =
                     element(rt, self.class, index) =>
             {
+                // A board has the fast path here, to keep it out of its callers.
+                let at = self.offset.wrapping_add(offset);
+                match value {
+                    Some(value) if !HOSTED && word.set_any(self.object, at, value) => return Ok(Value::NONE),
+                    None if !HOSTED && let Some(value) = word.get_any(self.object, at) => return Ok(value),
+                    _ => {}
+                }
                 let mut member = Member::element(rt, start, self.class, StgInfo::require(rt, class)?, 0);
                 member.place.offset = offset;
                 member

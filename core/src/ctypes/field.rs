@@ -151,10 +151,8 @@ impl<'r> CField<'r> {
     /// The field's value in an instance.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn get(&self, rt: Rt<'r>, instance: &Value<'r>) -> Result<Value<'r>> {
-        let fast = self
-            .word_of(instance)
-            .filter(|_| cfg!(feature = "full"))
-            .and_then(|object| self.word.get(object, 0));
+        let fast =
+            self.word_of(instance).filter(|_| super::HOSTED).and_then(|object| self.word.get(object, 0));
         fast.map_or_else(|| self.get_slowly(rt, instance), Ok)
     }
 
@@ -171,9 +169,7 @@ impl<'r> CField<'r> {
     /// Assigns the field in an instance.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn set(&self, rt: Rt<'r>, instance: &Value<'r>, value: &Value<'r>) -> Result<()> {
-        if cfg!(feature = "full")
-            && self.word_of(instance).is_some_and(|object| self.word.set(object, 0, value))
-        {
+        if super::HOSTED && self.word_of(instance).is_some_and(|object| self.word.set(object, 0, value)) {
             return Ok(());
         }
         self.set_slowly(rt, instance, value)
@@ -194,7 +190,6 @@ impl<'r> CField<'r> {
         member.set(rt, value)
     }
 
-    #[cfg(feature = "full")]
     fn bit_offset(&self) -> usize {
         if self.place.width == 0 { 0 } else { self.bits.shift.into() }
     }
@@ -216,71 +211,24 @@ impl<'r> CField<'r> {
         self.set(rt, instance, value.ok_or_else(|| raise!(rt, TypeError, "can't delete attribute"))?)
     }
 
-    #[getter]
-    fn offset(&self) -> usize {
-        self.place.offset
-    }
-
-    #[getter]
-    fn size(&self) -> usize {
-        match self.place.width {
-            0 => self.place.size,
-            width => usize::from(width) << 16 | usize::from(self.bits.shift),
-        }
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    #[name = "name"]
-    fn name_attribute(&self) -> &Str<'r> {
-        &self.name
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    fn r#type(&self) -> &Type<'r> {
-        &self.class
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    fn byte_offset(&self) -> usize {
-        self.place.offset
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    fn byte_size(&self) -> usize {
-        self.place.size
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    #[name = "bit_offset"]
-    fn bit_offset_attribute(&self) -> usize {
-        self.bit_offset()
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    fn bit_size(&self, rt: Rt<'r>) -> Result<Value<'r>> {
-        match self.place.width {
-            0 => rt.binary(crate::Slot::Mul, &Value::word(self.place.size), &Value::int(8)),
-            width => Ok(Value::word(width.into())),
-        }
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    fn is_bitfield(&self) -> bool {
-        self.place.width != 0
-    }
-
-    #[cfg(feature = "full")]
-    #[getter]
-    #[name = "is_anonymous"]
-    fn is_anonymous_attribute(&self) -> bool {
-        self.anonymous
+    /// One function serves every attribute, because a getter for each would cost a kilobyte of flash.
+    fn __getattr__(rt: Rt<'r>, this: &Obj<'r, Self>, name: &Str<'r>) -> Result<Value<'r>> {
+        const NAMES: &str =
+            "offset byte_offset byte_size size bit_offset bit_size is_bitfield is_anonymous name type";
+        let Place { offset, size, width, .. } = this.place;
+        Ok(match (name.position_in(NAMES), width) {
+            (0 | 1, _) => Value::word(offset),
+            (2, _) | (3, 0) => Value::word(size),
+            (3, _) => Value::word(usize::from(width) << 16 | this.bit_offset()),
+            (4, _) => Value::word(this.bit_offset()),
+            (5, 0) => return rt.binary(crate::Slot::Mul, &Value::word(size), &Value::int(8)),
+            (5, _) => Value::word(width.into()),
+            (6, _) => Value::bool(width != 0),
+            (7, _) => Value::bool(this.anonymous),
+            (8, _) => this.name.as_value().clone(),
+            (9, _) => this.class.as_value().clone(),
+            _ => return Err(rt.no_attribute(this.as_value(), name)),
+        })
     }
 
     #[cfg(feature = "full")]

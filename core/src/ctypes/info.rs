@@ -84,8 +84,16 @@ pub(super) struct HeapInfo<'r> {
 
 #[cfg(feature = "values")]
 impl<'r> HeapInfo<'r> {
-    pub fn new(kind: Kind, shape: Shape) -> Self {
-        HeapInfo {
+    /// Gives `class` its information, once `complete` has filled in what is particular to the kind.
+    #[inline(never)]
+    pub fn attach(
+        rt: Rt<'r>,
+        class: &Type<'r>,
+        kind: Kind,
+        shape: Shape,
+        complete: &dyn Fn(&mut Self),
+    ) -> Result<()> {
+        let mut info = HeapInfo {
             kind,
             shape: Cell::new(shape),
             length: 0,
@@ -101,11 +109,9 @@ impl<'r> HeapInfo<'r> {
             details: Field::empty(),
             #[cfg(feature = "full")]
             pointer_type: Field::empty(),
-        }
-    }
-
-    pub fn attach(self, rt: Rt<'r>, class: &Type<'r>) -> Result<()> {
-        let attached = class.set_data(rt.new_opaque(self)?.into());
+        };
+        complete(&mut info);
+        let attached = class.set_data(rt.new_opaque(info)?.into());
         attached.map_err(|_| raise!(rt, SystemError, "class \"{}\" already initialized", class))
     }
 }
@@ -219,6 +225,12 @@ impl<'a, 'r> StgInfo<'a, 'r> {
     /// The information of a value that should be a ctypes class.
     pub(super) fn of_value(rt: Rt<'r>, class: &'a Value<'r>) -> Result<Self> {
         Self::require(rt, class.extract(rt)?)
+    }
+
+    /// Whether its value is an address.
+    #[cfg(feature = "full")]
+    pub(super) fn is_address(&self) -> bool {
+        matches!(self.kind, Kind::Pointer | Kind::Function) || self.scalar().is_some_and(Scalar::is_pointer)
     }
 
     /// Whether it is a record or an array.

@@ -37,7 +37,7 @@ impl<'r> Position<'_, 'r> {
     fn kept_within(self, rt: Rt<'r>, len: usize) -> Result<Vec<'r, (usize, Value<'r>)>> {
         let mut found = Vec::new();
         let Some(kept) = self.kept() else { return Ok(found) };
-        if len < kept.end() {
+        if super::HOSTED && len < kept.end() {
             for distance in 0..len {
                 if let Some(object) = self.add(distance).kept_object(rt)? {
                     found.push(rt, (distance, object))?;

@@ -38,6 +38,8 @@ mod cursor;
 mod device;
 #[cfg(feature = "values")]
 mod field;
+#[cfg(all(feature = "full", not(target_os = "none")))]
+mod from_param;
 mod info;
 #[cfg(feature = "full")]
 mod keep;
@@ -55,14 +57,14 @@ mod text;
 mod types;
 
 pub use base::STRUCTURE;
-pub use device::{Access, Device, FOREIGN, Key, Spot};
 pub(crate) use device::unserved;
-#[cfg(feature = "values")]
-pub(crate) use types::foreign_type;
+pub use device::{Access, Device, FOREIGN, Key, Spot};
 pub use info::{ConstantInfo, Kind, StgInfo};
 pub use layout::{Abi, Scalar};
 pub use memory::CData;
 pub use state::abi;
+#[cfg(feature = "values")]
+pub(crate) use types::foreign_type;
 #[cfg(feature = "values")]
 pub use {
     base::UNION,
@@ -73,14 +75,19 @@ pub use {
     scalar::Encoded,
     types::array::array_type,
 };
+#[cfg(all(feature = "full", not(target_os = "none")))]
+pub use {from_param::from_param, state::select_abi};
 #[cfg(feature = "full")]
 pub use {
     memory::{allow_raw_addresses, view_bytes, view_bytes_mut},
-    param::{ARGUMENT_ERROR, CArgument, from_param},
-    state::{raw_addresses_allowed, require_native_abi, select_abi},
+    param::{ARGUMENT_ERROR, CArgument},
+    state::{raw_addresses_allowed, require_native_abi},
     types::function::{FUNCTION_POINTER, function_type},
     types::pointer::pointer_type,
 };
+
+/// Whether this is the whole of ctypes on a host. A board has one ABI, and no C to call.
+const HOSTED: bool = cfg!(all(feature = "full", not(target_os = "none")));
 
 /// Whether fields in RAM have cached paths. Without them a cursor serves only register maps.
 #[cfg(feature = "values")]

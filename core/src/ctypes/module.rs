@@ -11,7 +11,7 @@ use {
     super::types::function::FUNCTION_POINTER,
     super::types::pointer::{POINTER, pointer_type},
     super::types::{metaclass::array_length, swapped::record_base},
-    super::{Abi, Encoded, Kind, abi, array_type, field::CFIELD, param, text},
+    super::{Abi, Encoded, abi, array_type, field::CFIELD, param, text},
     crate::{Args, Obj, name, raise},
 };
 
@@ -232,15 +232,8 @@ impl Ctypes {
     #[keywords]
     fn cast<'r>(rt: Rt<'r>, obj: &Value<'r>, typ: &Value<'r>) -> Result<Obj<'r, CData<'r>>> {
         let (address, info) = (Encoded::argument(rt, Scalar::VoidP, obj, 1)?, StgInfo::of_value(rt, typ)?);
-        if !matches!(info.kind(), Kind::Pointer | Kind::Function)
-            && !info.scalar().is_some_and(Scalar::is_pointer)
-        {
-            return Err(raise!(
-                rt,
-                TypeError,
-                "cast() argument 2 must be a pointer type, not {}",
-                info.class()
-            ));
+        if !info.is_address() {
+            return Err(raise!(rt, TypeError, "{} is no pointer type", info.class()));
         }
         let pointer = CData::new(rt, info.class())?;
         pointer.store(rt, address)?;

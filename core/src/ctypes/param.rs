@@ -1,8 +1,8 @@
-//! Values as the arguments of C functions: `from_param`, `_as_parameter_` and `byref`.
+//! Values as the arguments of C functions, and `byref`.
 
-use super::access::{incompatible, is_blamable};
+use super::access::is_blamable;
 use super::{CData, Encoded, Kind, Scalar, StgInfo, text};
-use crate::{Exc, Native, Obj, Result, Rt, Value, class, name, raise};
+use crate::{Exc, Native, Obj, Result, Rt, Value, class, raise};
 
 #[expect(dead_code, reason = "it only names the table")]
 struct ArgumentError;
@@ -27,6 +27,7 @@ impl<'r> CArgument<'r> {
         self.encoded.keep.as_ref().map(super::keep::original)
     }
 
+    #[cfg(not(target_os = "none"))]
     fn __repr__(&self, rt: Rt<'r>) -> Result<Value<'r>> {
         let code = &[self.scalar as u8][..];
         match self.scalar.is_pointer() {
@@ -44,68 +45,11 @@ pub(super) fn byref<'r>(rt: Rt<'r>, object: &Obj<'r, CData<'r>>, offset: isize) 
     Value::new(rt, CArgument { scalar: Scalar::VoidP, encoded })
 }
 
-/// `class.from_param(value)`: `None`, a ctypes instance or a [`CArgument`].
-pub fn from_param<'r>(rt: Rt<'r>, info: &StgInfo<'_, 'r>, value: &Value<'r>) -> Result<Value<'r>> {
-    rt.check_stack()?;
-    if let Some(converted) = convert(rt, info, value)? {
-        return Ok(converted);
-    }
-    match rt.getattr_if_any(value, name!("_as_parameter_"))? {
-        Some(inner) => from_param(rt, info, &inner),
-        None => Err(incompatible(rt, value, info.class())),
-    }
-}
-
-fn convert<'r>(rt: Rt<'r>, info: &StgInfo<'_, 'r>, value: &Value<'r>) -> Result<Option<Value<'r>>> {
-    let argument =
-        |scalar: Scalar| Value::new(rt, CArgument { scalar, encoded: scalar.encode(rt, value)? }).map(Some);
-    if value.class().is_subclass(info.class()) {
-        return Ok(Some(value.clone()));
-    }
-    let wanted = match info.kind() {
-        Kind::Simple(Scalar::VoidP) => None,
-        Kind::Simple(Scalar::CharP) => Some(Scalar::Char.class(rt)),
-        Kind::Simple(Scalar::WCharP) => Some(Scalar::WChar.class(rt)),
-        Kind::Pointer => info.proto(),
-        Kind::Simple(scalar) => {
-            return match argument(scalar) {
-                Err(_) if value.class().is_heap() && rt.catch(Exc::TypeError) => Ok(None),
-                result => result,
-            };
-        }
-        _ => return Ok(None),
-    };
-    // From here on a pointer is wanted, to `wanted` or to anything.
-    let suits = |class: &crate::Type<'r>| wanted.is_none_or(|wanted| class.is_subclass(wanted));
-    let takes = |character: Scalar| wanted.is_none_or(|wanted| wanted == character.class(rt));
-    let theirs = StgInfo::of(rt, value.class());
-    let accepted = match (theirs.map(|theirs| theirs.kind()), value.downcast::<CArgument>()) {
-        (Some(_), _) if info.kind() == Kind::Pointer && suits(value.class()) => {
-            return byref(rt, value.extract(rt)?, 0).map(Some);
-        }
-        (Some(Kind::Array | Kind::Pointer), _) => theirs.and_then(|theirs| theirs.proto()).is_some_and(suits),
-        (Some(Kind::Simple(Scalar::CharP)), _) => takes(Scalar::Char),
-        (Some(Kind::Simple(Scalar::WCharP)), _) => takes(Scalar::WChar),
-        (Some(Kind::Function | Kind::Simple(Scalar::VoidP)), _) => wanted.is_none(),
-        (_, Some(given)) => {
-            given.scalar.is_pointer()
-                && (wanted.is_none()
-                    || given.encoded.keep.as_ref().is_some_and(|target| suits(target.class())))
-        }
-        _ if value.as_bytes().is_some() && takes(Scalar::Char) => return argument(Scalar::CharP),
-        _ if value.as_str().is_some() && takes(Scalar::WChar) => return argument(Scalar::WCharP),
-        _ if value.is_int() && wanted.is_none() => return argument(Scalar::VoidP),
-        _ => value.is_none(),
-    };
-    Ok(accepted.then(|| value.clone()))
-}
-
 impl<'r> Encoded<'r> {
     /// Converts the argument at `position`, counted from 1, for a C parameter of this type. A failure is
     /// `ArgumentError`.
     pub fn argument(rt: Rt<'r>, scalar: Scalar, value: &Value<'r>, position: usize) -> Result<Self> {
-        let converted = StgInfo::require(rt, scalar.class(rt)).and_then(|info| from_param(rt, &info, value));
-        converted.and_then(|converted| Self::of_parameter(rt, &converted)).map_err(|raised| {
+        Self::convert(rt, scalar, value).map_err(|raised| {
             if !is_blamable(rt) {
                 return raised;
             }
@@ -114,7 +58,27 @@ impl<'r> Encoded<'r> {
         })
     }
 
-    /// What C receives for a result of [`from_param`] that is no record. An array gives its address.
+    #[cfg(not(target_os = "none"))]
+    fn convert(rt: Rt<'r>, scalar: Scalar, value: &Value<'r>) -> Result<Self> {
+        Self::of_parameter(rt, &super::from_param(rt, &StgInfo::require(rt, scalar.class(rt))?, value)?)
+    }
+
+    /// With no foreign calls, only the integers and addresses of `memmove` and its kin are converted.
+    #[cfg(target_os = "none")]
+    fn convert(rt: Rt<'r>, mut scalar: Scalar, value: &Value<'r>) -> Result<Self> {
+        let wants_address = scalar == Scalar::VoidP;
+        let suits = match StgInfo::of(rt, value.class()) {
+            Some(info) if info.scalar() == Some(scalar) => true,
+            Some(info) => wants_address && (info.is_address() || info.kind() == Kind::Array),
+            None => wants_address && value.downcast::<CArgument>().is_some(),
+        };
+        if wants_address && !value.is_none() {
+            scalar = if value.as_str().is_some() { Scalar::WCharP } else { Scalar::CharP };
+        }
+        if suits { Self::of_parameter(rt, value) } else { scalar.encode(rt, value) }
+    }
+
+    /// What C receives for a result of `from_param` that is no record. An array gives its address.
     pub fn of_parameter(rt: Rt<'r>, parameter: &Value<'r>) -> Result<Self> {
         if let Some(argument) = parameter.downcast::<CArgument>() {
             return Ok(argument.encoded.clone());

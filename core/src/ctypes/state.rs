@@ -4,42 +4,36 @@ use super::layout::Abi;
 use crate::Rt;
 #[cfg(feature = "full")]
 use {
-    super::{CData, StgInfo},
+    super::CData,
     crate::{Dict, Field, Native, Obj, Result, raise},
-    core::cell::Cell,
 };
 
 #[cfg(feature = "full")]
 #[derive(Native, Default)]
 pub(super) struct State<'r> {
-    abi: Cell<Option<&'static Abi>>,
+    #[cfg(not(target_os = "none"))]
+    abi: core::cell::Cell<Option<&'static Abi>>,
     /// A root for every address, once raw addresses are allowed.
     pub address_space: Field<'r>,
     /// The types derived from constant types, which have no room for them, and function prototypes.
     pub derived: Dict<'r>,
     /// Weak references to array types, and how many there may be before the dead are removed.
     #[cfg(target_pointer_width = "64")]
-    pub arrays: (Dict<'r>, Cell<usize>),
+    pub arrays: (Dict<'r>, core::cell::Cell<usize>),
 }
 
 #[cfg(feature = "full")]
 impl<'r> State<'r> {
     pub fn address_space(rt: Rt<'r>) -> Result<Obj<'r, CData<'r>>> {
         let root = rt.existing_state::<State>().and_then(|state| state.address_space.get()?.into_obj().ok());
-        root.ok_or_else(|| {
-            raise!(
-                rt,
-                ValueError,
-                "the address is in no object kept alive, and raw addresses are not allowed"
-            )
-        })
+        root.ok_or_else(|| raise!(rt, ValueError, "raw addresses are not allowed"))
     }
 }
 
 /// The ABI for which the runtime lays types out.
-#[inline]
+#[inline(always)]
 pub fn abi(rt: Rt<'_>) -> &'static Abi {
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     if let Some(abi) = rt.existing_state::<State>().and_then(|state| state.abi.get()) {
         return abi;
     }
@@ -48,9 +42,9 @@ pub fn abi(rt: Rt<'_>) -> &'static Abi {
 }
 
 /// Lays types out for another target. It raises `RuntimeError` if a C type has already been defined.
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 pub fn select_abi(rt: Rt<'_>, abi: &'static Abi) -> Result<()> {
-    if rt.find_class(&|class| StgInfo::of(rt, class).is_some()).is_some() {
+    if rt.find_class(&|class| super::StgInfo::of(rt, class).is_some()).is_some() {
         return Err(raise!(rt, RuntimeError, "the ABI must be selected before any C type is defined"));
     }
     rt.state::<State>()?.abi.set((*abi != Abi::NATIVE).then_some(abi));
@@ -59,11 +53,12 @@ pub fn select_abi(rt: Rt<'_>, abi: &'static Abi) -> Result<()> {
 
 /// Raises `ValueError` under a foreign ABI, whose pointers cannot hold this machine's addresses.
 #[cfg(feature = "full")]
+#[inline]
 pub fn require_native_abi(rt: Rt<'_>) -> Result<()> {
-    match rt.existing_state::<State>().and_then(|state| state.abi.get()) {
-        Some(_) => Err(raise!(rt, ValueError, "pointers cannot be followed under a foreign ABI")),
-        None => Ok(()),
+    if super::HOSTED && abi(rt) != &Abi::NATIVE {
+        return Err(raise!(rt, ValueError, "pointers cannot be followed under a foreign ABI"));
     }
+    Ok(())
 }
 
 /// Whether [`allow_raw_addresses`](super::allow_raw_addresses) has been called.

@@ -80,7 +80,7 @@ pub(super) fn read<'r>(
         at.read(rt, buffer)?;
         at = at.add(stride);
         let mut code = bits.read(buffer) as u32;
-        if let (2, Some((high, start)), 0xdc00..0xe000) = (unit, high, code) {
+        if let (2, Some((high, start)), 0xdc00..0xe000) = (abi(rt).wchar_size, high, code) {
             text.truncate(start);
             code = 0x10000 + ((high & 0x3ff) << 10 | code & 0x3ff);
         }

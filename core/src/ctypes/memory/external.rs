@@ -123,11 +123,7 @@ impl<'r> CData<'r> {
         align: usize,
     ) -> Result<()> {
         if !this.owns_memory() {
-            return Err(raise!(
-                rt,
-                ValueError,
-                "Memory cannot be resized because this object doesn't own it"
-            ));
+            return Err(raise!(rt, ValueError, "the object does not own its memory"));
         }
         let newest = || core::iter::successors(Some(this), |block| block.base.get()?.downcast()).last();
         let capacity = |block: &Obj<'r, Self>| block.items().as_ptr_range().end.addr() - block.address.get();

@@ -96,7 +96,7 @@ impl Word {
     }
 
     #[inline(never)]
-    fn get_any<'r>(&self, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
+    pub fn get_any<'r>(&self, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
         let end = self.reach(object, offset)?;
         // SAFETY: the `size` bytes before `end` lie in a root that allows plain loads.
         Some(self.extract(unsafe {
@@ -112,8 +112,7 @@ impl Word {
     /// Says whether the value was stored.
     #[inline(always)]
     pub fn set(&self, object: &CData<'_>, offset: usize, value: &Value<'_>) -> bool {
-        let Some(value) = value.low_word() else { return false };
-        let Some(unit) = self.reach_quickly(object, offset) else {
+        let (Some(unit), Some(value)) = (self.reach_quickly(object, offset), value.low_word()) else {
             return self.set_any(object, offset, value);
         };
         // SAFETY: the unit lies in a root that allows plain loads and stores.
@@ -128,8 +127,8 @@ impl Word {
     }
 
     #[inline(never)]
-    fn set_any(&self, object: &CData<'_>, offset: usize, value: usize) -> bool {
-        let Some(end) = self.reach(object, offset) else { return false };
+    pub fn set_any(&self, object: &CData<'_>, offset: usize, value: &Value<'_>) -> bool {
+        let (Some(value), Some(end)) = (value.low_word(), self.reach(object, offset)) else { return false };
         macro_rules! update {
             ($unit:ty) => {{
                 let unit = end.cast::<$unit>().sub(1);

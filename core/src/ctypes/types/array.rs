@@ -80,11 +80,11 @@ impl ArrayType {
         let shape = element.shape().array(length, abi(rt));
         let shape = shape.ok_or_else(|| raise!(rt, OverflowError, "{} is too large", this))?;
         element.finalize();
-        let proto = Some(element.class().to_obj(rt));
-        let (stride, nests) = (element.size(), element.has_members());
-        let element = Word::new(0, stride, element.bits(rt), element.plain_scalar());
-        HeapInfo { length, stride, element, nests, proto, ..HeapInfo::new(Kind::Array, shape) }
-            .attach(rt, this)?;
+        HeapInfo::attach(rt, this, Kind::Array, shape, &|array| {
+            (array.length, array.stride, array.nests) = (length, element.size(), element.has_members());
+            array.element = Word::new(0, element.size(), element.bits(rt), element.plain_scalar());
+            array.proto = Some(element.class().to_obj(rt));
+        })?;
         #[cfg(feature = "full")]
         crate::ctypes::text::add_string_attributes(rt, this)?;
         Ok(())
@@ -160,8 +160,7 @@ impl Array {
         value: Option<&Value<'r>>,
     ) -> Result<()> {
         let elements = Elements::of(rt, this)?;
-        let value =
-            value.ok_or_else(|| raise!(rt, TypeError, "'{t}' object doesn't support item deletion", this))?;
+        let value = value.ok_or_else(|| rt.unsupported_slot(this.as_value(), crate::Slot::DelItem))?;
         #[cfg(feature = "full")]
         if let Some(slice) = key.downcast::<Slice>() {
             let span = slice.bounds(rt)?.fit(elements.length);
@@ -169,7 +168,9 @@ impl Array {
                 return Err(raise!(rt, ValueError, "Can only assign sequence of same size"));
             }
             // Mapped memory gets a string of bytes in one store.
-            if let Some(bytes) = value.as_bytes().filter(|bytes| span.step == 1 && bytes.len() == span.len)
+            if crate::ctypes::HOSTED
+                && let Some(bytes) =
+                    value.as_bytes().filter(|bytes| span.step == 1 && bytes.len() == span.len)
                 && elements.element.size() == 1
                 && elements.element.scalar().is_some_and(|scalar| scalar != crate::ctypes::Scalar::Bool)
                 && this.spot().is_none()

@@ -4,7 +4,7 @@ use super::metaclass::{CTYPE, Class};
 use crate::ctypes::base::CDATA;
 use crate::ctypes::info::HeapInfo;
 use crate::ctypes::state::State;
-use crate::ctypes::{CData, Encoded, Kind, Scalar, abi};
+use crate::ctypes::{CData, Encoded, HOSTED, Kind, Scalar, abi};
 use crate::{Args, Obj, Result, Rt, StaticType, Type, Value, class, name, raise};
 
 /// The prototype that derives from `base` and has these `_restype_`, `_argtypes_` and `_flags_`. Asking
@@ -41,7 +41,9 @@ struct FunctionType;
 impl FunctionType {
     #[keywords]
     fn __init__<'r>(rt: Rt<'r>, this: &Class<'r>, _args: Args<'_, 'r>) -> Result<()> {
-        let attribute = |name| Type::lookup(this, rt, name).filter(|value| !value.is_none());
+        // A board makes no calls, so it has no use for the signature.
+        let attribute =
+            |name| if HOSTED { Type::lookup(this, rt, name).filter(|value| !value.is_none()) } else { None };
         if let Some(result) = attribute(name!("_restype_")).filter(|result| !rt.is_callable(result)) {
             return Err(raise!(
                 rt,
@@ -62,7 +64,7 @@ impl FunctionType {
                 }
             }
         }
-        HeapInfo::new(Kind::Function, abi(rt).shape(Scalar::VoidP)).attach(rt, this)
+        HeapInfo::attach(rt, this, Kind::Function, abi(rt).shape(Scalar::VoidP), &|_| {})
     }
 }
 

@@ -9,7 +9,7 @@ use {
 };
 #[cfg(feature = "full")]
 use {
-    crate::ctypes::{CData, StgInfo, buffer, param},
+    crate::ctypes::{CData, StgInfo, buffer},
     crate::{Native, name},
 };
 
@@ -45,7 +45,7 @@ impl CType {
         known.ok_or_else(|| rt.no_attribute(this.as_value(), name!("__pointer_type__")))
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[setter]
     #[name = "__pointer_type__"]
     fn set_pointer_type<'r>(rt: Rt<'r>, this: &Type<'r>, pointer: Option<Value<'r>>) -> Result<()> {
@@ -89,16 +89,16 @@ impl CType {
         Self::from_address(rt, this, &library.call_method(rt, name!("_symbol_address"), (name,))?)
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     fn from_param<'r>(rt: Rt<'r>, this: &Type<'r>, value: &Value<'r>) -> Result<Value<'r>> {
-        param::from_param(rt, &StgInfo::require(rt, this)?, value)
+        crate::ctypes::from_param(rt, &StgInfo::require(rt, this)?, value)
     }
 }
 
 #[cfg(feature = "values")]
 pub(in crate::ctypes) fn array_length<'r>(rt: Rt<'r>, length: &Value<'r>) -> Result<usize> {
     let number = rt.index_isize(length, Some(Exc::OverflowError))?;
-    number.try_into().map_err(|_| raise!(rt, ValueError, "Array length must be >= 0, not {}", length))
+    number.try_into().map_err(|_| raise!(rt, ValueError, "Array length must be >= 0"))
 }
 
 /// `_stginfo_`, for scripts.
@@ -111,22 +111,21 @@ struct Info<'r>(Class<'r>);
 impl<'r> Info<'r> {
     fn __getattr__(rt: Rt<'r>, this: &Obj<'r, Self>, name: &Str<'r>) -> Result<Value<'r>> {
         let info = StgInfo::require(rt, &this.0)?;
-        Ok(match (name.as_bytes(), info.kind()) {
-            (b"size", _) => Value::word(info.size()),
-            (b"align", _) => Value::word(info.align()),
-            (b"length", _) => Value::word(info.length()),
-            (b"proto", Kind::Simple(scalar)) => rt.new_str(&[scalar as u8])?,
-            (b"proto", _) => Value::new(rt, info.proto())?,
-            (b"fields", Kind::Structure | Kind::Union)
-                if let Some(fields) = info.heap.and_then(|heap| heap.details.get()) =>
-            {
-                fields
+        match (name.position_in("size align length proto fields"), info.kind(), info.heap) {
+            (0, ..) => Ok(Value::word(info.size())),
+            (1, ..) => Ok(Value::word(info.align())),
+            (2, ..) => Ok(Value::word(info.length())),
+            (3, Kind::Simple(scalar), _) => rt.new_str(&[scalar as u8][..]),
+            (3, ..) => Value::new(rt, info.proto()),
+            (4, Kind::Structure | Kind::Union, Some(heap)) if info.length() != 0 => {
+                Ok(heap.details.get_or_none())
             }
-            (b"fields", _) => rt.new_tuple(&[])?,
-            _ => return Err(rt.no_attribute(this.as_value(), name)),
-        })
+            (4, ..) => rt.new_tuple(&[]),
+            _ => Err(rt.no_attribute(this.as_value(), name)),
+        }
     }
 
+    #[cfg(not(target_os = "none"))]
     fn __repr__(&self, rt: Rt<'r>) -> Result<Value<'r>> {
         let info = StgInfo::require(rt, &self.0)?;
         crate::text!(rt, "<StgInfo size={} align={} length={}>", info.size(), info.align(), info.length())

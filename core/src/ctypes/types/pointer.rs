@@ -35,8 +35,9 @@ impl PointerType {
     fn __init__<'r>(rt: Rt<'r>, this: &Class<'r>, _args: Args<'_, 'r>) -> Result<()> {
         let Some(target) = this.lookup(rt, name!("_type_")) else { return Ok(()) };
         let info = StgInfo::of_value(rt, &target)?;
-        let proto = Some(info.class().to_obj(rt));
-        HeapInfo { proto, ..HeapInfo::new(Kind::Pointer, abi(rt).shape(Scalar::VoidP)) }.attach(rt, this)?;
+        HeapInfo::attach(rt, this, Kind::Pointer, abi(rt).shape(Scalar::VoidP), &|pointer| {
+            pointer.proto = Some(info.class().to_obj(rt))
+        })?;
         match (known_pointer_type(rt, info.class())?, info.heap) {
             (Some(_), _) => {}
             (None, Some(heap)) => heap.pointer_type.set(this.as_value().clone()),
@@ -68,8 +69,9 @@ impl<'a, 'r> Followed<'a, 'r> {
         require_native_abi(rt)?;
         target.finalize();
         let mut address = Address::resolve(rt, &encoded)?;
-        // What is stored through a raw address lives as long as the pointer does.
-        if !address.is_kept() && target.plain_scalar().is_none_or(Scalar::is_pointer) {
+        // What is stored through a raw address lives as long as the pointer does, or on a board, as the runtime.
+        if crate::ctypes::HOSTED && !address.is_kept() && target.plain_scalar().is_none_or(Scalar::is_pointer)
+        {
             let root = CData::address_space(rt, encoded.keep.unwrap_or_default())?;
             member.position().keep(rt, root.as_value())?;
             address = Address::resolve(rt, &Encoded { bits: encoded.bits, keep: Some(root.into()) })?;
@@ -97,11 +99,7 @@ fn unbounded_span<'r>(rt: Rt<'r>, slice: &Slice<'r>) -> Result<(isize, isize, us
     let (Some(start), Some(stop), Some(stride)) =
         (start, part(&slice.stop)?, core::num::NonZero::new(step.unsigned_abs()))
     else {
-        return Err(raise!(
-            rt,
-            ValueError,
-            "a pointer's slice needs a stop, a start if it runs backwards, and a step that is not zero"
-        ));
+        return Err(raise!(rt, ValueError, "a pointer's slice needs its bounds, and a step other than 0"));
     };
     let empty = if step > 0 { start >= stop } else { start <= stop };
     Ok((start, step, if empty { 0 } else { (start.abs_diff(stop) - 1) / stride + 1 }))
@@ -169,8 +167,7 @@ impl Pointer {
         key: &Value<'r>,
         value: Option<&Value<'r>>,
     ) -> Result<()> {
-        let value =
-            value.ok_or_else(|| raise!(rt, TypeError, "'{t}' object doesn't support item deletion", this))?;
+        let value = value.ok_or_else(|| rt.unsupported_slot(this.as_value(), crate::Slot::DelItem))?;
         let index = rt.index_isize(key, Some(Exc::IndexError))?;
         Followed::new(rt, this)?.at(rt, index)?.set(rt, value)
     }

@@ -13,23 +13,28 @@ pub(super) fn initialize<'r>(rt: Rt<'r>, class: &Class<'r>, kind: Kind) -> Resul
     if cfg!(feature = "full") && class.own_attribute(name!("_abstract_")).is_some() {
         return Ok(());
     }
-    let mut info = HeapInfo::new(kind, Shape::new(0, 1));
-    info.swapped = cfg!(feature = "full") && class.lookup(rt, name!("_swappedbytes_")).is_some();
-    if let Some(base) = class.base(rt)
-        && let Some(base) = StgInfo::of(rt, &base)
-    {
-        if base.kind() == Kind::Foreign {
-            // Its device alone decides what a name means, so a subclass's methods would never be found.
-            if base.heap.is_some() {
-                return Err(raise!(rt, TypeError, "type '{}' is not an acceptable base type", base.class()));
-            }
-            info.kind = Kind::Foreign;
-        }
-        base.finalize();
-        info.shape.set(base.shape());
-        info.details = base.heap.and_then(|heap| heap.details.get()).into();
+    let swapped = cfg!(feature = "full") && class.lookup(rt, name!("_swappedbytes_")).is_some();
+    let base = class.base(rt);
+    let base = base.as_ref().and_then(|base| StgInfo::of(rt, base));
+    let foreign = base.filter(|base| base.kind() == Kind::Foreign);
+    // Its device alone decides what a name means, so a subclass's methods would never be found.
+    if let Some(base) = foreign.filter(|base| base.heap.is_some()) {
+        return Err(raise!(rt, TypeError, "type '{}' is not an acceptable base type", base.class()));
     }
-    info.attach(rt, class)?;
+    HeapInfo::attach(
+        rt,
+        class,
+        if foreign.is_some() { Kind::Foreign } else { kind },
+        Shape::new(0, 1),
+        &|info| {
+            info.swapped = swapped;
+            if let Some(base) = base {
+                base.finalize();
+                info.shape.set(base.shape());
+                info.details = base.heap.and_then(|heap| heap.details.get()).into();
+            }
+        },
+    )?;
     match class.own_attribute(name!("_fields_")) {
         Some(fields) => assign(rt, class, name!("_fields_"), &fields, define),
         None => Ok(()),
@@ -89,7 +94,7 @@ pub(super) fn define<'r>(rt: Rt<'r>, class: &Class<'r>, fields: &Value<'r>) -> R
         option(rt, class, name!("_anonymous_"))?.map_or(Ok(Vec::new()), |names| rt.collect_items(&names))?;
     let (inherited, big_endian) = (info.length(), abi(rt).big_endian != info.is_swapped());
     let mut all = Vec::with_capacity(rt, inherited + declared.len())?;
-    info.fields().try_for_each(|field| all.push(rt, Value::from(field)))?;
+    all.extend_from_slice(rt, open()?.details.get_or_none().as_tuple().unwrap_or_default())?;
     for Declared { name, class, place } in declared.iter() {
         let info = StgInfo::require(rt, class)?;
         #[cfg_attr(not(feature = "full"), allow(unused_mut))]
@@ -119,7 +124,7 @@ pub(super) fn define<'r>(rt: Rt<'r>, class: &Class<'r>, fields: &Value<'r>) -> R
 
 /// A class attribute that steers the layout, unless it is missing or `None`.
 fn option<'r>(rt: Rt<'r>, class: &Class<'r>, name: &Str<'r>) -> Result<Option<Value<'r>>> {
-    let value = match class.metaclass().is_heap() {
+    let value = match class.metaclass().is_heap() || !crate::ctypes::HOSTED {
         true => rt.getattr_if_any(class.as_value(), name)?,
         false => class.lookup_after(None, name).map(|value| rt.bind(value, None, class)).transpose()?,
     };
@@ -130,14 +135,7 @@ fn power_of_two<'r>(rt: Rt<'r>, class: &Class<'r>, name: &Str<'r>) -> Result<usi
     let Some(value) = option(rt, class, name)? else { return Ok(0) };
     match rt.index_isize(&value, None)? {
         number @ 0..=0x1000_0000 if number & (number - 1) == 0 => Ok(number as usize),
-        _ => Err(raise!(
-            rt,
-            ValueError,
-            "{}.{} must be 0 or a power of two up to 2**28, not {}",
-            class,
-            name,
-            value
-        )),
+        _ => Err(raise!(rt, ValueError, "{}.{} must be 0 or a power of two up to 2**28", class, name)),
     }
 }
 
@@ -147,9 +145,9 @@ fn start_record<'r>(rt: Rt<'r>, class: &Class<'r>, kind: Kind) -> Result<Record>
     let record = record.pack(pack).align(power_of_two(rt, class, name!("_align_"))?);
     let Some(layout) = option(rt, class, name!("_layout_"))? else { return Ok(record) };
     use crate::ctypes::layout::Rules;
-    match layout.as_str().map(Str::as_bytes) {
-        Some(b"ms") => Ok(record.rules(if abi.rules == Rules::Msvc { Rules::Msvc } else { Rules::Ms })),
-        Some(b"gcc-sysv") if pack == 0 => Ok(record.rules(Rules::Gcc)),
+    match layout.as_str().map(|layout| layout.position_in("ms gcc-sysv")) {
+        Some(0) => Ok(record.rules(if abi.rules == Rules::Msvc { Rules::Msvc } else { Rules::Ms })),
+        Some(1) if pack == 0 => Ok(record.rules(Rules::Gcc)),
         _ => Err(raise!(
             rt,
             ValueError,
@@ -188,13 +186,7 @@ fn declare<'r>(rt: Rt<'r>, class: &Type<'r>, record: &mut Record, entry: &Value<
         ));
     };
     if info.class() == class {
-        return Err(raise!(
-            rt,
-            AttributeError,
-            "{}.{}: a structure or union cannot contain itself",
-            class,
-            name
-        ));
+        return Err(raise!(rt, AttributeError, "{}.{}: a record cannot contain itself", class, name));
     }
     let width = match part(2) {
         None => 0,
@@ -248,7 +240,7 @@ fn lift_named<'r>(
         _ => Err(raise!(
             rt,
             AttributeError,
-            "{}._anonymous_ lists {r}, which is no structure or union in it",
+            "{}.{} is no structure or union, so cannot be anonymous",
             class,
             name
         )),

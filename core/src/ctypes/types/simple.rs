@@ -19,14 +19,14 @@ impl SimpleType {
         let scalar = declared_scalar(rt, this)?;
         #[cfg(not(feature = "full"))]
         let scalar = base.and_then(|base| base.scalar()).ok_or_else(|| raise!(rt, TypeError))?;
-        let mut info = HeapInfo::new(Kind::Simple(scalar), abi(rt).shape(scalar));
-        info.plain.set(base.is_none());
         #[cfg(feature = "full")]
         let is_twin = this.own_attribute(super::swapped::TWIN.get()).is_some();
         #[cfg(not(feature = "full"))]
         let is_twin = false;
-        info.swapped = base.is_some_and(|base| base.is_swapped()) != is_twin;
-        info.attach(rt, this)
+        HeapInfo::attach(rt, this, Kind::Simple(scalar), abi(rt).shape(scalar), &|info| {
+            info.plain.set(base.is_none());
+            info.swapped = base.is_some_and(|base| base.is_swapped()) != is_twin;
+        })
     }
 
     #[cfg(feature = "full")]
