@@ -109,6 +109,7 @@ fn a_device_sees_every_access_and_nothing_else() {
             LOG.lock().unwrap().push((spot.address + access.place.offset, Some(bits)));
             Ok(())
         },
+        operate: |_, _, _, _, _| unreachable!(),
         step: |_, _, _| unreachable!(),
         get: |_, _, _| unreachable!(),
         set: |_, _, _, _| unreachable!(),
