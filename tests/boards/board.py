@@ -11,7 +11,7 @@ from typing import Self
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-RUN = ROOT / "examples/firmware/run"
+RUN = os.environ.get("TINTYPE_RUN_BOARD", ROOT / "examples/firmware/run")
 VENDOR_FILES = {"microbit": "nrf51.svd", "stm32f405": "STM32F405.svd", "hifive1": "e310x.svd"}
 BOARDS = list(VENDOR_FILES)
 SMALL_BOARDS = ["microbit", "hifive1"]
