@@ -19,7 +19,7 @@ const LISTS: usize = if WIDE { 33 } else { 9 };
 /// A block of more bytes than this can be given back with any other size that is more than this.
 pub(crate) const LARGEST_SMALL: usize = (LISTS - 1) * GRANULE;
 /// A new page holds a sixteenth of the heap in use, within these bounds, so a small heap wastes little.
-const PAGE_BYTES: (usize, usize) = if WIDE { (512, 32768) } else { (128, 1024) };
+const PAGE_BYTES: (usize, usize) = if WIDE { (512, 32768) } else { (64, 1024) };
 
 /// The head of one allocation. Its blocks follow it.
 #[repr(C)]

@@ -76,7 +76,7 @@ impl<'r> Rt<'r> {
             }
             let releases = &self.inner().releases;
             let room = releases.room.get();
-            if room == 0 {
+            if room == 0 || room != releases.limit && self.stack_is_spent() {
                 return object
                     .set_word(releases.deferred.replace(object.address()).expose_provenance() | FINALIZED);
             }

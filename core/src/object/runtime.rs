@@ -293,7 +293,12 @@ impl<'r> Rt<'r> {
     /// other code that recurses must too.
     #[inline(always)]
     pub fn check_stack(self) -> Result<()> {
-        if stack_pointer() < self.inner().stack_limit.get() { Err(self.too_deep()) } else { Ok(()) }
+        if self.stack_is_spent() { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn stack_is_spent(self) -> bool {
+        stack_pointer() < self.inner().stack_limit.get()
     }
 
     /// Runs `body` with the limit of the native stack counted from here, and no further than `bytes`. It
