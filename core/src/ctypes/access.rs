@@ -73,6 +73,7 @@ impl<'a, 'r> Member<'a, 'r> {
     /// Assigns as `record.field = value` does.
     pub fn set(&self, rt: Rt<'r>, value: &Value<'r>) -> Result<()> {
         let (class, kind) = (self.info.class(), self.info.kind());
+        #[cfg(feature = "full")]
         if let (Kind::Structure | Kind::Union, Some(spot)) = (kind, self.position().spot()) {
             return (spot.device.operate)(rt, spot, class, crate::Slot::Set, value).map(drop);
         }

@@ -77,7 +77,7 @@ impl Structure {
         initialize(rt, this, args)
     }
 
-    #[cfg(feature = "values")]
+    #[cfg(feature = "full")]
     #[slots(IAnd..=IOr, Eq..=Ne, Bool..=Int)]
     fn operate<'r>(rt: Rt<'r>, this: &Value<'r>, slot: crate::Slot, args: Args<'_, 'r>) -> Result<Value<'r>> {
         super::device::operate(rt, STRUCTURE.get(), this, args, slot)
@@ -96,6 +96,7 @@ impl Union {
         initialize(rt, this, args)
     }
 
+    #[cfg(feature = "full")]
     #[slots(IAnd..=IOr, Eq..=Ne, Bool..=Int)]
     fn operate<'r>(rt: Rt<'r>, this: &Value<'r>, slot: crate::Slot, args: Args<'_, 'r>) -> Result<Value<'r>> {
         super::device::operate(rt, UNION.get(), this, args, slot)

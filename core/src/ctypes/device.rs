@@ -17,6 +17,7 @@ pub struct Device {
     pub write: for<'r> fn(Rt<'r>, Spot<'_, 'r>, &Access<'_, 'r>, &Value<'r>) -> Result<()>,
     /// Does `int()`, `bool()`, `==`, `!=`, `&=`, `^=`, `|=`, or for [`Slot::Set`] an assignment, on a whole
     /// record of that class at the spot.
+    #[cfg(feature = "full")]
     pub operate: for<'r> fn(Rt<'r>, Spot<'_, 'r>, &Type<'r>, Slot, &Value<'r>) -> Result<Value<'r>>,
     /// If `get` would give a view of a foreign class, moves the spot there and returns `true`. It makes no
     /// access, raises nothing, and leaves the spot alone otherwise.
@@ -32,6 +33,7 @@ impl Device {
     pub const NONE: Self = Device {
         read: |rt, _, _| Err(unserved(rt)),
         write: |rt, _, _, _| Err(unserved(rt)),
+        #[cfg(feature = "full")]
         operate: |rt, _, _, _, _| Err(unserved(rt)),
         step: |_, _, _| false,
         get: |rt, _, _| Err(unserved(rt)),
@@ -45,7 +47,7 @@ pub(crate) fn unserved(rt: Rt<'_>) -> crate::Raised {
 }
 
 /// An operator of a record. One on a device is a register; for one in RAM it is as if `base` had none.
-#[cfg(feature = "values")]
+#[cfg(feature = "full")]
 pub(super) fn operate<'r>(
     rt: Rt<'r>,
     base: &Type<'r>,

@@ -3,7 +3,7 @@
 //! They are kept in the class, as a dictionary from each declared field's name to its packed [`Behavior`].
 //! The class's own behaviour and its reset value have the keys `0` and `1`.
 
-use super::structure;
+use super::record;
 use crate::registers::{Access, Behavior, ReadAction, WriteEffect};
 use crate::{Args, Dict, Exc, Result, Rt, Str, Type, Value, name};
 
@@ -56,8 +56,8 @@ pub(super) fn declare<'r>(
     declared.insert(rt, &Value::int(OWN), &Value::word(own.pack().into()))?;
     declared.insert(rt, &Value::int(RESET), &Value::new(rt, reset.unwrap_or(0))?)?;
     for [name, text] in fields.keywords() {
-        let field = structure::field(rt, class, name.extract(rt)?)?;
-        structure::member(rt, class, &field)?;
+        let field = record::field(rt, class, name.extract(rt)?)?;
+        record::member(rt, class, &field)?;
         declared.insert(rt, name, &Value::word(parse(rt, own, text.extract(rt)?)?.pack().into()))?;
     }
     rt.setattr(&class.to_value(rt), name!("_declared_"), declared.as_value())

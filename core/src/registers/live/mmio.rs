@@ -2,62 +2,48 @@
 
 use super::mapped::{self, MAPPED, Placed};
 use super::site::{Edit, Site};
-use super::structure::{self, STRUCTURES, Word};
+use super::structure::STRUCTURES;
 use super::{ACCESS_ERROR, views};
 use crate::ctypes::{CData, Spot, StgInfo};
 use crate::registers::changes::Changes;
 use crate::registers::{Error, Rules, Width};
 use crate::{Args, Result, Rt, StaticType, Type, Value, module, raise};
 
-/// What a live view of a register is a view of.
-enum Live<'a, 'r> {
-    Mapped(Placed),
-    Structure(&'a Type<'r>, usize),
+/// The address of a user's Structure that is on the bus.
+#[cfg(feature = "full")]
+fn structure_address(view: &Value<'_>) -> Option<usize> {
+    views::live_spot(view).filter(|_| views::spot(view).is_none()).map(|spot| spot.address)
 }
 
-fn live<'a, 'r>(rt: Rt<'r>, view: &'a Value<'r>) -> Result<Live<'a, 'r>> {
-    let live = views::live_spot(view).and_then(|spot| match views::spot(view) {
-        Some(_) => Placed::of(rt, &spot).map(Live::Mapped),
-        None => Some(Live::Structure(view.class(), spot.address)),
-    });
-    live.ok_or_else(|| raise!(rt, TypeError, "expected a register with fields, not '{t}'", view))
+/// The register of the map that a live view stands for.
+fn register<'r>(rt: Rt<'r>, view: &Value<'r>) -> Result<Placed> {
+    let placed =
+        views::spot(view).filter(|spot| spot.context.is_none()).and_then(|spot| Placed::of(rt, &spot));
+    placed.ok_or_else(|| raise!(rt, TypeError, "expected a register with fields, not '{t}'", view))
 }
 
 /// Checks every named field, and only then makes the one operation.
 fn store_fields<'r>(rt: Rt<'r>, args: Args<'_, 'r>, keep: bool) -> Result<()> {
     let [view] = args.positional() else {
-        return Err(raise!(rt, TypeError, "expected a register, then its fields by name"));
+        return Err(raise!(rt, TypeError, "expected a register, then fields by name"));
     };
-    let store = |site: Site<'_>, rules: Rules, changes: Changes| {
-        site.store(rt, if keep { Edit::Keeping(&rules, &changes) } else { Edit::Fresh(&rules, &changes) })
+    let store = |site: &Site<'_>, rules: &Rules, changes: &Changes| {
+        site.store(rt, if keep { Edit::Keeping(rules, changes) } else { Edit::Fresh(rules, changes) })
     };
     let mut changes = Changes::NONE;
-    match live(rt, view)? {
-        Live::Mapped(placed) => {
-            let register = mapped::member(rt, placed.register.id());
-            for [name, value] in args.keywords() {
-                let name = name.extract(rt)?;
-                let id = mapped::child(rt, register.id(), name)
-                    .ok_or_else(|| mapped::no_child(rt, register, name))?;
-                placed.change(rt, &mut changes, mapped::member(rt, id).as_field(), value)?;
-            }
-            store(placed.permit(rt, None, true)?, placed.rules(rt), changes)
-        }
-        Live::Structure(class, address) => {
-            let mut shared: Option<Word> = None;
-            for [name, value] in args.keywords() {
-                let field = structure::field(rt, class, name.extract(rt)?)?;
-                let member = structure::member(rt, class, &field)?;
-                let word = Word::around(rt, address, &member)?;
-                word.change(rt, &mut changes, &member, value)?;
-                if shared.replace(word.unnamed(class)).is_some_and(|other| !other.is(&word)) {
-                    return Err(raise!(rt, TypeError, "the fields are not in one register"));
-                }
-            }
-            let word = shared.map_or_else(|| Word::whole(rt, class, address, true), Ok)?;
-            store(word.site, word.rules(rt)?, changes)
-        }
+    #[cfg(feature = "full")]
+    if let Some(address) = structure_address(view) {
+        let word = super::record::collect(rt, view.class(), address, args, &mut changes)?;
+        return store(&word.site, &word.rules(rt)?, &changes);
     }
+    let placed = register(rt, view)?;
+    let record = mapped::member(rt, placed.register.id());
+    for [name, value] in args.keywords() {
+        let name = name.extract(rt)?;
+        let id = mapped::child(rt, record.id(), name).ok_or_else(|| mapped::no_child(rt, record, name))?;
+        placed.change(rt, &mut changes, mapped::member(rt, id).as_field(), value)?;
+    }
+    store(&placed.permit(rt, None, true)?, &placed.rules(rt), &changes)
 }
 
 struct Mmio;
@@ -69,10 +55,11 @@ impl Mmio {
 
     /// One read, into a copy in RAM.
     fn read<'r>(rt: Rt<'r>, view: &Value<'r>) -> Result<Value<'r>> {
-        match live(rt, view)? {
-            Live::Mapped(placed) => views::copy(rt, &placed),
-            Live::Structure(class, address) => Word::whole(rt, class, address, false)?.copy(rt),
+        #[cfg(feature = "full")]
+        if let Some(address) = structure_address(view) {
+            return super::structure::Word::whole(rt, view.class(), address, false)?.copy(rt);
         }
+        views::copy(rt, &register(rt, view)?)
     }
 
     /// One write, with the other fields at their reset or harmless value.

@@ -10,6 +10,10 @@ mod flags;
 mod mapped;
 #[cfg(feature = "values")]
 mod mmio;
+#[cfg(all(feature = "full", not(target_os = "none")))]
+mod path;
+#[cfg(feature = "full")]
+mod record;
 mod site;
 #[cfg(feature = "values")]
 mod structure;
@@ -26,7 +30,7 @@ use super::Bus;
 use super::map::Map;
 use crate::{Exc, Native, Result, Rt, class, raise};
 
-#[expect(dead_code, reason = "the class has no members")]
+#[expect(dead_code, reason = "it only names the table")]
 struct AccessError;
 
 /// `mmio.AccessError`: an access that the register rules or the bus refuse.

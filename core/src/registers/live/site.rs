@@ -87,9 +87,9 @@ impl Site<'_> {
             Error::NeedsRead => (&ACCESS_ERROR, "; use mmio.write"),
             _ => (&ACCESS_ERROR, ""),
         };
-        #[cfg(feature = "full")]
-        let Ok(name) = super::suggest::full_name(rt, self) else { return Raised::already() };
-        #[cfg(not(feature = "full"))]
+        #[cfg(all(feature = "full", not(target_os = "none")))]
+        let Ok(name) = super::path::full_name(rt, self) else { return Raised::already() };
+        #[cfg(not(all(feature = "full", not(target_os = "none"))))]
         let name = self.name;
         raise!(rt, class = class, "{} at {x} {}{}", name, self.address, error.message(), advice)
     }

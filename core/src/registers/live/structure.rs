@@ -1,12 +1,11 @@
 //! A user's own Structure on the bus: which word each member lies in, and the rules of that word.
 
 use super::site::{Edit, Site};
-use super::views;
 use crate::ctypes::layout::{Bits, Place};
-use crate::ctypes::{Access, CData, CField, Device, Spot, StgInfo, abi};
+use crate::ctypes::{Access, CField, Device, Spot, StgInfo, abi};
 use crate::registers::changes::Changes;
 use crate::registers::{Error, Rules, Width};
-use crate::{Exc, Obj, Result, Rt, Slot, Str, Type, Value, raise};
+use crate::{Obj, Result, Rt, Str, Type, Value};
 
 #[cfg(feature = "full")]
 use super::declared::{behavior, reset};
@@ -24,9 +23,15 @@ fn reset<'r>(_: Rt<'r>, _: &Type<'r>) -> Result<u64> {
     Ok(0)
 }
 
-const UNNAMED: &[u8] = b"the register";
+pub(super) const UNNAMED: &[u8] = b"the register";
 
-pub(super) static STRUCTURES: Device = Device { read, write, operate, ..Device::NONE };
+pub(super) static STRUCTURES: Device = Device {
+    read,
+    write,
+    #[cfg(feature = "full")]
+    operate: super::record::operate,
+    ..Device::NONE
+};
 
 /// A word of `size` bytes, in the order in which the target's loads and stores see them.
 pub(super) fn native(rt: Rt<'_>, size: usize) -> Bits {
@@ -36,8 +41,8 @@ pub(super) fn native(rt: Rt<'_>, size: usize) -> Bits {
 /// The bytes of a record or an array that one access covers.
 #[derive(Clone, Copy)]
 pub(super) struct Word<'a, 'r> {
-    owner: &'a Type<'r>,
-    offset: usize,
+    pub owner: &'a Type<'r>,
+    pub offset: usize,
     pub site: Site<'a>,
 }
 
@@ -45,7 +50,10 @@ fn holds(outer: (usize, usize), inner: &Place) -> bool {
     inner.offset >= outer.0 && (inner.offset - outer.0).saturating_add(inner.size) <= outer.1
 }
 
-fn fields<'r>(rt: Rt<'r>, class: &Type<'r>) -> Result<impl Iterator<Item = Obj<'r, CField<'r>>> + use<'r>> {
+pub(super) fn fields<'r>(
+    rt: Rt<'r>,
+    class: &Type<'r>,
+) -> Result<impl Iterator<Item = Obj<'r, CField<'r>>> + use<'r>> {
     Ok(StgInfo::require(rt, class)?.fields())
 }
 
@@ -65,7 +73,7 @@ impl<'a, 'r> Word<'a, 'r> {
         Self::at(rt, member.owner, address, (offset, size), member.name.map_or(UNNAMED, Str::as_bytes))
     }
 
-    fn at(
+    pub fn at(
         rt: Rt<'r>,
         owner: &'a Type<'r>,
         address: usize,
@@ -79,32 +87,6 @@ impl<'a, 'r> Word<'a, 'r> {
             return Err(site.refuse(rt, Error::Misaligned));
         }
         Ok(Word { owner, offset, site })
-    }
-
-    /// The word of a record that is one register, if it can be accessed in this direction.
-    #[inline(never)]
-    pub fn whole(rt: Rt<'r>, class: &'a Type<'r>, address: usize, writing: bool) -> Result<Self> {
-        let (size, mut is_one, mut allowed) = (StgInfo::require(rt, class)?.size(), false, false);
-        for field in fields(rt, class)? {
-            is_one |=
-                field.place().size == size && StgInfo::require(rt, field.field_type())?.scalar().is_some();
-            allowed |= behavior(rt, class, Some(field.name())).access.allows(writing);
-        }
-        if !is_one {
-            return Err(raise!(rt, TypeError, "'{}' is not one register", class));
-        }
-        let word = Self::at(rt, class, address, (0, size), UNNAMED)?;
-        word.site.permit(rt, allowed, writing).map(|()| word)
-    }
-
-    /// The same word, with no hold on the name of a member. `owner` is its own.
-    pub fn unnamed<'b>(&self, owner: &'b Type<'r>) -> Word<'b, 'r> {
-        Word { owner, offset: self.offset, site: Site { name: UNNAMED, ..self.site } }
-    }
-
-    /// Whether both make the same access.
-    pub fn is(&self, other: &Word<'_, 'r>) -> bool {
-        (self.offset, self.site.width) == (other.offset, other.site.width)
     }
 
     /// Moves a member's value to its place in the word, or with `gather` takes it out of the word.
@@ -149,53 +131,6 @@ impl<'a, 'r> Word<'a, 'r> {
         *changes = changes.with(self.convert(rt, &member.place, member.bits, u64::MAX, false), bits);
         Ok(())
     }
-
-    /// `mmio.read`: one read, into an instance in RAM.
-    pub fn copy(&self, rt: Rt<'r>) -> Result<Value<'r>> {
-        let (copy, mut buffer) = (CData::new(rt, self.owner)?, [0; 8]);
-        let bytes = buffer.get_mut(..copy.size()).unwrap_or_default();
-        native(rt, bytes.len()).write(bytes, self.site.load(rt)?);
-        copy.write(rt, 0, bytes).map(|()| copy.into())
-    }
-}
-
-/// The field `name` of a record.
-pub(super) fn field<'r>(rt: Rt<'r>, class: &Type<'r>, name: &Str<'r>) -> Result<Obj<'r, CField<'r>>> {
-    fields(rt, class)?.filter(|field| field.name() == name).last().ok_or_else(|| {
-        #[cfg(feature = "full")]
-        if let Ok(known) =
-            fields(rt, class).and_then(|fields| rt.tuple_of(fields.map(|it| it.name().to_value(rt))))
-        {
-            let mut known =
-                known.as_tuple().into_iter().flatten().filter_map(|it| Some(it.as_str()?.as_bytes()));
-            return super::mapped::unknown(
-                rt,
-                Exc::AttributeError,
-                class.name(rt).as_bytes(),
-                name,
-                &mut known,
-            );
-        }
-        super::mapped::unknown(
-            rt,
-            Exc::AttributeError,
-            class.name(rt).as_bytes(),
-            name,
-            &mut core::iter::empty(),
-        )
-    })
-}
-
-/// A field as a member of a word. A nested record or an array is none.
-pub(super) fn member<'a, 'r>(
-    rt: Rt<'r>,
-    owner: &'a Type<'r>,
-    field: &'a CField<'r>,
-) -> Result<Access<'a, 'r>> {
-    let scalar = StgInfo::require(rt, field.field_type())?.scalar();
-    let scalar =
-        scalar.ok_or_else(|| raise!(rt, TypeError, "'{}' is not a number or a bit field", field.name()))?;
-    Ok(Access { owner, name: Some(field.name()), place: field.place(), bits: field.bits(), scalar })
 }
 
 fn read<'r>(rt: Rt<'r>, spot: Spot<'_, 'r>, member: &Access<'_, 'r>) -> Result<u64> {
@@ -212,32 +147,4 @@ fn write<'r>(rt: Rt<'r>, spot: Spot<'_, 'r>, member: &Access<'_, 'r>, value: &Va
         return word.site.store(rt, Edit::Exact(changes.bits()));
     }
     word.site.store(rt, Edit::Keeping(&word.rules(rt)?, &changes))
-}
-
-fn operate<'r>(
-    rt: Rt<'r>,
-    spot: Spot<'_, 'r>,
-    class: &Type<'r>,
-    slot: Slot,
-    operand: &Value<'r>,
-) -> Result<Value<'r>> {
-    if matches!(slot, Slot::Eq | Slot::Ne | Slot::Bool) {
-        return Err(views::not_a_number(rt));
-    }
-    let word = Word::whole(rt, class, spot.address, slot != Slot::Int)?;
-    let record = operand.downcast::<CData>().filter(|_| operand.class().is_subclass(class));
-    match (slot, record) {
-        (Slot::Int, _) => return Value::new(rt, word.site.load(rt)?),
-        // `block.status |= 1` has made its write by the time that Python stores the view back.
-        (Slot::Set, Some(record)) if record.spot().is_some_and(|it| it.address == spot.address) => {}
-        (Slot::Set, Some(record)) if record.spot().is_none() => {
-            let mut buffer = [0; 8];
-            let bytes = buffer.get_mut(..word.site.width.bytes()).unwrap_or_default();
-            record.read(rt, 0, bytes)?;
-            word.site.store(rt, Edit::Exact(native(rt, bytes.len()).read(bytes)))?;
-        }
-        (Slot::Set, _) => word.site.assign(rt, operand)?,
-        _ => word.site.combine(rt, &word.rules(rt)?, slot, operand)?,
-    }
-    Ok(Value::NONE)
 }

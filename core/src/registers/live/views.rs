@@ -6,7 +6,7 @@ use crate::{Result, Rt, Static, Value, class};
 #[cfg(feature = "values")]
 use {
     super::mapped::{MAPPED, Placed, Snapshot},
-    crate::{Raised, Slot, Vec, raise, text},
+    crate::{Raised, Slot, Vec, raise},
 };
 
 static INFO: Static<ConstantInfo> = ConstantInfo::foreign(0, 1);
@@ -72,7 +72,7 @@ pub(super) fn copy<'r>(rt: Rt<'r>, placed: &Placed) -> Result<Value<'r>> {
 }
 
 /// ` = 0x507: EN=1 PARITY=Odd DIV=5`, for a copy or for a register that may be read unasked.
-#[cfg(feature = "values")]
+#[cfg(feature = "full")]
 fn contents<'r>(rt: Rt<'r>, view: &Value<'r>, placed: &Placed) -> Result<Vec<'r, u8>> {
     let mut out = Vec::new();
     let word = match copied(view) {
@@ -81,7 +81,6 @@ fn contents<'r>(rt: Rt<'r>, view: &Value<'r>, placed: &Placed) -> Result<Vec<'r,
         None => return out.extend_from_slice(rt, b", not read").map(|()| out),
     };
     crate::write_text!(rt, &mut out, " = {x}", word)?;
-    #[cfg(feature = "full")]
     for (index, field) in placed.register.fields().filter(|it| it.behavior().access.readable()).enumerate() {
         let number = super::mapped::extract(Some(field), word);
         crate::write_text!(rt, &mut out, "{} {}=", if index == 0 { ":" } else { "" }, field.name_bytes())?;
@@ -94,16 +93,17 @@ fn contents<'r>(rt: Rt<'r>, view: &Value<'r>, placed: &Placed) -> Result<Vec<'r,
     Ok(out)
 }
 
+#[cfg_attr(not(feature = "values"), expect(dead_code, reason = "it only names the table"))]
 struct View;
 
 #[class(VIEW, module = "mmio", base = FOREIGN)]
 impl View {
-    #[cfg(feature = "values")]
+    #[cfg(feature = "full")]
     fn __repr__<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Value<'r>> {
         let spot = spot(this).ok_or_else(|| rt.wrong_type(this, VIEW.get()))?;
         let contents = Placed::of(rt, &spot).map_or(Ok(Vec::new()), |placed| contents(rt, this, &placed))?;
         let kind = if spot.context.is_none() { "" } else { "copy of " };
-        text!(rt, "<{}{} at {x}{}>", kind, member(rt, spot.tag).name_bytes(), spot.address, *contents)
+        crate::text!(rt, "<{}{} at {x}{}>", kind, member(rt, spot.tag).name_bytes(), spot.address, *contents)
     }
 
     /// The members, with no access.
@@ -123,13 +123,14 @@ pub(super) fn names(rt: Rt<'_>, id: u32) -> Result<Value<'_>> {
     rt.new_list(names)
 }
 
-#[expect(dead_code, reason = "the class has no members")]
+#[expect(dead_code, reason = "it only names the table")]
 struct Block;
 
 /// A cluster, and the base of each peripheral's class.
 #[class(BLOCK, module = "mmio", base = VIEW, data = INFO, subclass)]
 impl Block {}
 
+#[cfg_attr(not(feature = "values"), expect(dead_code, reason = "it only names the table"))]
 struct RegisterArray;
 
 #[class(REGISTER_ARRAY, module = "mmio", base = VIEW, data = INFO)]
@@ -140,6 +141,7 @@ impl RegisterArray {
     }
 }
 
+#[cfg_attr(not(feature = "values"), expect(dead_code, reason = "it only names the table"))]
 struct Register;
 
 #[class(REGISTER, module = "mmio", base = VIEW, data = INFO)]
@@ -189,7 +191,7 @@ impl RegisterCopy {
         }
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     fn __bytes__<'r>(rt: Rt<'r>, this: &crate::Obj<'r, CData<'r>>) -> Result<Value<'r>> {
         let mut buffer = [0; 8];
         let unit = buffer.get_mut(..this.size()).unwrap_or_default();

@@ -177,6 +177,7 @@ impl<'a> Field<'a> {
     }
 
     /// Its bits, at their place in the register.
+    #[inline(never)]
     pub fn mask(self) -> u64 {
         field_mask(self.lsb().into(), self.width().into())
     }
