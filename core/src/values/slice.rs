@@ -142,8 +142,8 @@ impl Span {
 
     /// Calls `shift(from, to)` for each later item of a sequence of `total` items, so that moving them so
     /// removes the selected ones.
-    #[inline]
-    pub(super) fn close_gaps(self, total: usize, mut shift: impl FnMut(usize, usize)) {
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub(super) fn close_gaps(self, total: usize, shift: &mut dyn FnMut(usize, usize)) {
         let Some(last) = self.len.checked_sub(1) else { return };
         let first = self.start.min(self.at(last));
         let (mut next, mut removed) = (first, 0);
@@ -210,7 +210,7 @@ impl<'r> Slice<'r> {
         rt.hash(&self.parts(rt)?)
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     fn indices(&self, rt: Rt<'r>, len: &Value<'r>) -> Result<Value<'r>> {
         let len = super::range::exact(rt, len)?;
         if rt.index_isize(&len, None)? < 0 {

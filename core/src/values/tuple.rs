@@ -14,7 +14,7 @@ impl Tuple {
         rest: Args<'_, 'r>,
     ) -> Result<Value<'r>> {
         // Keywords are for a subclass's `__init__`.
-        if !if cls.has(crate::object::flag::INIT) { rest.without_keywords() } else { rest }.is_empty() {
+        if !if super::HOST && cls.has(crate::object::flag::INIT) { rest.without_keywords() } else { rest }.is_empty() {
             return Err(crate::raise!(rt, TypeError, "{}() takes at most 1 positional argument", cls));
         }
         match iterable {

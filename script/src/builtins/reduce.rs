@@ -15,16 +15,14 @@ pub(super) fn extreme<'r>(
     {
         return Ok(if beats.accepts(order) { b } else { a }.clone());
     }
-    let iterator = match values {
-        [iterable] => Some(rt.iter(iterable)?),
-        [_, _, ..] if default.is_none() => None,
-        _ => return Err(raise!(rt, TypeError, "expected one iterable, or several values and no default")),
+    let items = &match values {
+        [iterable] => rt.iter(iterable)?,
+        [_, _, ..] if default.is_none() => rt.iter(&rt.new_tuple(values)?)?,
+        _ => return Err(raise!(rt, TypeError, "expected an iterable, or values and no default")),
     };
-    let (key, mut values) = (key.filter(|key| !key.is_none()), values.iter());
+    let key = key.filter(|key| !key.is_none());
     let (mut best, mut best_key) = (Value::UNSET, Value::NONE);
-    while let Some(item) =
-        iterator.as_ref().map_or_else(|| Ok(values.next().cloned()), |items| next_item(rt, items))?
-    {
+    while let Some(item) = next_item(rt, items)? {
         let item_key = key.map_or_else(|| Ok(item.clone()), |key| rt.call(key, Args::one(&item)))?;
         let wins = match plain_order(&item_key, &best_key) {
             Some(order) => beats.accepts(order),
@@ -48,7 +46,8 @@ pub(super) fn sum<'r>(rt: Rt<'r>, items: &Value<'r>, mut total: Value<'r>) -> Re
     loop {
         let mut next = next_item(rt, items)?;
         if let Some(mut number) = total.as_isize() {
-            while let Some(sum) = next.as_ref().and_then(|item| item.as_isize()?.checked_add(number)) {
+            while !cfg!(target_os = "none")
+                && let Some(sum) = next.as_ref().and_then(|item| item.as_isize()?.checked_add(number)) {
                 (number, next) = (sum, next_item(rt, items)?);
             }
             total = Value::int(number);

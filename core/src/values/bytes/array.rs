@@ -142,7 +142,7 @@ impl<'r> ByteArray<'r> {
         if new_len != len && span.step == 1 {
             shift(from(span.start + span.len, len), from(span.start + new.len(), new_len), new_len > len);
         } else if new_len != len {
-            span.close_gaps(len, |old, new| shift(from(old, len), from(new, new + 1), false));
+            span.close_gaps(len, &mut |old, new| shift(from(old, len), from(new, new + 1), false));
         }
         storage.len.set(new_len);
         if crate::values::HOST && span.step == 1 {
@@ -220,10 +220,12 @@ impl<'r> ByteArray<'r> {
         Ok(this.as_value())
     }
 
+    #[cfg(not(target_os = "none"))]
     fn append(&self, rt: Rt<'r>, item: &Value<'r>) -> Result<()> {
         self.extend_from_slice(rt, &[byte(rt, item)?])
     }
 
+    #[cfg(not(target_os = "none"))]
     fn extend(&self, rt: Rt<'r>, iterable: &Value<'r>) -> Result<()> {
         self.extend_from_slice(rt, rt.bytes_from(iterable)?.items())
     }
@@ -255,6 +257,7 @@ impl<'r> ByteArray<'r> {
         Bytes::hex(rt, this, sep, bytes_per_sep)
     }
 
+    #[cfg(not(target_os = "none"))]
     #[classmethod]
     fn fromhex(rt: Rt<'r>, cls: &Value<'r>, text: &Value<'r>) -> Result<Value<'r>> {
         Bytes::fromhex(rt, cls, text)

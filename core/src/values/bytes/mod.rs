@@ -55,6 +55,15 @@ fn encoded<'r>(rt: Rt<'r>, [source, encoding, errors]: [Option<&Value<'r>>; 3]) 
     rt.bytes_like(&Codec::new(rt, encoding, errors)?.encode(rt, text)?)
 }
 
+/// A `str` as it is, and on a host a bytes-like value as ASCII text.
+#[cfg(feature = "full")]
+fn as_text<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Obj<'r, crate::Str<'r>>> {
+    if super::HOST && value.as_str().is_none() {
+        return Bytes::decode(rt, value, Some(&crate::static_name!("ascii").value()), None)?.extract(rt);
+    }
+    value.extract(rt)
+}
+
 /// The bytes as an instance of exactly `class`.
 fn recast<'r>(rt: Rt<'r>, class: &Type<'r>, bytes: Obj<'r, Bytes>) -> Result<Obj<'r, Bytes>> {
     if bytes.as_value().class() == class {
@@ -126,12 +135,13 @@ impl Bytes {
         sep: Option<&Value<'r>>,
         bytes_per_sep: Option<isize>,
     ) -> Result<Value<'r>> {
-        hex::write(rt, rt.bytes_like(this)?.items(), sep, bytes_per_sep.unwrap_or(1))
+        let sep = sep.map(|sep| as_text(rt, sep)).transpose()?;
+        hex::write(rt, rt.bytes_like(this)?.items(), sep.as_deref(), bytes_per_sep.unwrap_or(1))
     }
 
     #[cfg(feature = "full")]
     #[classmethod]
     fn fromhex<'r>(rt: Rt<'r>, cls: &Value<'r>, text: &Value<'r>) -> Result<Value<'r>> {
-        rt.call(cls, crate::Args::one(&hex::read(rt, text)?))
+        rt.call(cls, crate::Args::one(&hex::read(rt, &*as_text(rt, text)?)?))
     }
 }

@@ -33,7 +33,7 @@ pub(in crate::values) struct DictIterator<'r> {
     backwards: bool,
 }
 
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 crate::values::twins! { DICT_KEYITERATOR: DICT_VALUEITERATOR "dict_valueiterator", DICT_ITEMITERATOR "dict_itemiterator", }
 
 impl<'r> DictIterator<'r> {
@@ -44,9 +44,9 @@ impl<'r> DictIterator<'r> {
         backwards: bool,
     ) -> Result<Value<'r>> {
         let class = match part {
-            #[cfg(feature = "full")]
+            #[cfg(all(feature = "full", not(target_os = "none")))]
             Part::Values => &DICT_VALUEITERATOR,
-            #[cfg(feature = "full")]
+            #[cfg(all(feature = "full", not(target_os = "none")))]
             Part::Items => &DICT_ITEMITERATOR,
             _ => &DICT_KEYITERATOR,
         };

@@ -206,13 +206,13 @@ impl<'r> Dict<'r> {
         views::view(rt, this, Part::Items)
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[name = "clear"]
     fn remove_all(&self) {
         self.clear();
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", not(target_os = "none")))]
     #[name = "copy"]
     fn duplicate(&self, rt: Rt<'r>) -> Result<Self> {
         self.copy(rt, 0)

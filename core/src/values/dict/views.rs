@@ -2,7 +2,7 @@
 
 use super::iterator::{DictIterator, Part};
 use crate::values::twins;
-use crate::{Dict, Native, Obj, Result, Rt, Slot, Value, class, raise};
+use crate::{Dict, Native, Obj, Result, Rt, Slot, Value, class};
 
 #[derive(Native)]
 struct View<'r> {
@@ -44,6 +44,7 @@ impl<'r> View<'r> {
         if is_outermost { crate::text!(rt, "{t}{}", this, inside) } else { rt.new_str("...") }
     }
 
+    #[cfg(not(target_os = "none"))]
     fn __contains__(&self, rt: Rt<'r>, item: &Value<'r>) -> Result<bool> {
         match (self.part, item.as_tuple()) {
             (Part::Keys, _) => self.dict.__contains__(rt, item),
@@ -54,6 +55,7 @@ impl<'r> View<'r> {
     }
 
     /// Keys and items compare as sets do.
+    #[cfg(not(target_os = "none"))]
     #[slots(Lt..=Ge)]
     fn compare(&self, rt: Rt<'r>, other: &Value<'r>, slot: Slot) -> Result<Value<'r>> {
         let other =
@@ -69,10 +71,17 @@ impl<'r> View<'r> {
         Ok(Value::bool(holds != (slot == Slot::Ne)))
     }
 
+    #[cfg(not(target_os = "none"))]
     fn __hash__(rt: Rt<'r>, this: &Obj<'r, Self>) -> Result<usize> {
         match this.part {
             Part::Values => Ok(this.as_value().id() >> 3),
-            _ => Err(raise!(rt, TypeError, "unhashable type: '{t}'", this)),
+            _ => Err(crate::raise!(rt, TypeError, "unhashable type: '{t}'", this)),
         }
+    }
+
+    #[cfg(target_os = "none")]
+    #[slots(Lt..=Ge, Hash)]
+    fn refuse(rt: Rt<'r>, this: &Value<'r>, _other: crate::Args<'_, 'r>, slot: Slot) -> Result<()> {
+        Err(rt.unsupported_slot(this, slot))
     }
 }

@@ -1,4 +1,4 @@
-//! A stable merge sort over natural runs, whose comparison may fail.
+//! A stable merge sort whose comparison may fail. On a host it follows the runs that are already there.
 //!
 //! Whatever the comparison answers, and wherever it fails, the items stay a permutation of the input.
 
@@ -13,13 +13,15 @@ pub(super) fn sort<T: Copy + Default, E>(
     scratch: &mut [T],
     less: impl FnMut(T, T) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let total = items.len();
+    let (total, mut sorter) = (items.len(), Sorter { items, scratch, less });
+    if !HOST {
+        return sorter.merge_evenly();
+    }
     // Runs of this length come to a power of two, or a little fewer, which keeps the merges even.
     let mut shortest = total;
     while shortest >= 64 {
         shortest = shortest.div_ceil(2);
     }
-    let mut sorter = Sorter { items, scratch, less };
     // Where each waiting run starts. But for the last two, each is of a smaller magnitude than the one before.
     let mut starts = [0_usize; usize::BITS as usize];
     let (mut runs, mut end) = (0usize, 0);
@@ -112,6 +114,20 @@ impl<T: Copy + Default, E, F: FnMut(T, T) -> Result<bool, E>> Sorter<'_, T, F> {
             }
         }
         Ok(end)
+    }
+
+    /// Sorts with the least code, by merging runs of one item, then of two, and so on.
+    fn merge_evenly(&mut self) -> Result<(), E> {
+        let (total, mut width) = (self.items.len(), 1);
+        while width < total {
+            let mut start = 0;
+            while start + width < total {
+                self.merge(start, start + width, total.min(start + 2 * width))?;
+                start += 2 * width;
+            }
+            width *= 2;
+        }
+        Ok(())
     }
 
     /// Merges the runs `start..middle` and `middle..end`.

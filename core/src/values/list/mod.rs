@@ -40,7 +40,7 @@ impl<'r> List<'r> {
             return self.append_cycle(rt, source, source.size());
         }
         let iterator = &rt.iter(iterable)?;
-        if cfg!(feature = "full") && ask_length && iterable.class().lookup(rt, Slot::Len.name()).is_some() {
+        if super::HOST && ask_length && iterable.class().lookup(rt, Slot::Len.name()).is_some() {
             match rt.len(iterable) {
                 Err(_) if rt.catch(Exc::TypeError) => {}
                 len => self.items.reserve(rt, len?)?,
@@ -89,7 +89,7 @@ impl<'r> List<'r> {
             if super::HOST && span.step == 1 {
                 items.get_mut(surplus.start..).unwrap_or_default().rotate_left(surplus.len);
             } else {
-                surplus.close_gaps(total, |from, to| {
+                surplus.close_gaps(total, &mut |from, to| {
                     if let Ok([from, to]) = items.get_disjoint_mut([from, to]) {
                         mem::swap(from, to);
                     }

@@ -84,8 +84,13 @@ fn has_short_runs<T>(items: &[T], falls: impl Fn(&T, &T) -> bool) -> bool {
 /// Sorts integers that all fit in a word. Equal ones cannot be told apart, so no order needs keeping.
 fn sort_words<'r>(rt: Rt<'r>, items: &mut [Value<'r>]) -> Result<()> {
     let word = |item: &Value<'r>| item.as_isize().unwrap_or(0);
-    if items.len() <= 20 {
-        items.sort_unstable_by_key(word);
+    let in_order = 1 + items.array_windows().take_while(|[a, b]| word(a) <= word(b)).count();
+    if items.len() <= in_order + 20 {
+        for end in in_order..items.len() {
+            let Some((last, sorted)) = items.get(..=end).and_then(<[_]>::split_last) else { break };
+            let place = sorted.partition_point(|item| word(item) <= word(last));
+            items.get_mut(place..=end).unwrap_or_default().rotate_right(1);
+        }
         return Ok(());
     }
     let (mut words, mut scratch, mut source) = (Vec::new(), Vec::new(), items.iter());

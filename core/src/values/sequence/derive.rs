@@ -101,7 +101,7 @@ pub(super) fn select<'r>(
 /// Leaves an operand that does not suit to its own reflected method, if it has one.
 #[cold]
 fn decline<'r>(rt: Rt<'r>, this: &Value<'r>, other: &Value<'r>, reflected: Slot) -> Result<Value<'r>> {
-    if cfg!(feature = "full")
+    if HOST
         && (Sequence::of(other).is_some() || other.class().lookup(rt, reflected.name()).is_none())
     {
         let verb = if reflected == Slot::RAdd { "concatenate" } else { "multiply" };
@@ -179,7 +179,7 @@ pub(super) fn repeat<'r>(
         }
         return of_values(rt, sequence, items);
     }
-    if cfg!(feature = "full") && len > isize::MAX as usize && !sequence.bytes().is_empty() {
+    if HOST && len > isize::MAX as usize && !sequence.bytes().is_empty() {
         return Err(raise!(rt, OverflowError, "repeated {t} is too long", this));
     }
     of_bytes(rt, sequence, len, &mut |out| {

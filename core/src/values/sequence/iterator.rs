@@ -40,7 +40,7 @@ impl<'r> SequenceIterator<'r> {
     }
 }
 
-#[cfg(feature = "full")]
+#[cfg(all(feature = "full", not(target_os = "none")))]
 crate::values::twins! { LIST_ITERATOR:
     LIST_REVERSEITERATOR "list_reverseiterator",
     TUPLE_ITERATOR "tuple_iterator",
@@ -71,13 +71,17 @@ impl<'r> SequenceIterator<'r> {
     /// An iterator over a list of `len` items, from the last.
     #[cfg(feature = "full")]
     pub(in crate::values) fn backwards(rt: Rt<'r>, list: &Value<'r>, len: usize) -> Result<Value<'r>> {
-        Self::start(rt, &LIST_REVERSEITERATOR, list, len.wrapping_sub(1), -1)
+        let class = core::cfg_select! {
+            target_os = "none" => &LIST_ITERATOR,
+            _ => &LIST_REVERSEITERATOR,
+        };
+        Self::start(rt, class, list, len.wrapping_sub(1), -1)
     }
 }
 
 pub(super) fn forwards<'r>(rt: Rt<'r>, this: &Value<'r>, sequence: &Sequence<'_, 'r>) -> Result<Value<'r>> {
     let class = core::cfg_select! {
-        feature = "full" => match sequence {
+        all(feature = "full", not(target_os = "none")) => match sequence {
             Sequence::List(_) => &LIST_ITERATOR,
             Sequence::Tuple(_) => &TUPLE_ITERATOR,
             Sequence::Str(text) if text.is_ascii() => &STR_ASCII_ITERATOR,

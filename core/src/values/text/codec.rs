@@ -5,46 +5,46 @@ use crate::{Exc, Result, Rt, Str, Value, Vec, raise};
 
 /// An encoding, and what to do with what it cannot express.
 pub(in crate::values) struct Codec<'a, 'r> {
-    name: &'static str,
+    name: &'a Str<'r>,
     /// The code points below this take one byte, and are all that there is. Zero for UTF-8.
     limit: u32,
     errors: Option<&'a Str<'r>>,
 }
 
+#[cold]
+fn unknown<'r>(rt: Rt<'r>, name: &Str<'r>) -> crate::Raised {
+    raise!(rt, LookupError, "unknown encoding or error handler: {}", name)
+}
+
 impl<'a, 'r> Codec<'a, 'r> {
     /// Reads the arguments `encoding` and `errors`.
-    pub fn new(rt: Rt<'r>, encoding: Option<&Value<'r>>, errors: Option<&'a Value<'r>>) -> Result<Self> {
-        let given = encoding.map_or(Ok(crate::name!("utf8")), |name| name.extract::<&Str>(rt))?;
-        let letters =
-            given.as_bytes().iter().filter(|byte| !b"-_ ".contains(byte)).map(u8::to_ascii_lowercase);
-        let is_any = |names: &[u8]| {
-            names.split(|&byte| byte == b' ').any(|name| letters.clone().eq(name.iter().copied()))
-        };
-        let (name, limit) = match () {
-            () if encoding.is_none() || is_any(b"utf8 u8") => ("utf-8", 0),
-            () if is_any(b"ascii usascii") => ("ascii", 0x80),
-            () if is_any(b"latin1 latin l1 iso88591") => ("latin-1", 0x100),
-            () => return Err(raise!(rt, LookupError, "unknown encoding: {}", given)),
-        };
-        Ok(Codec { name, limit, errors: errors.map(|errors| errors.extract(rt)).transpose()? })
+    pub fn new(rt: Rt<'r>, encoding: Option<&'a Value<'r>>, errors: Option<&'a Value<'r>>) -> Result<Self> {
+        const KNOWN: [(&[u8], u32); 5] =
+            [(b"utf8", 0), (b"ascii", 0x80), (b"latin1", 0x100), (b"iso88591", 0x100), (b"usascii", 0x80)];
+        let name = encoding.map_or(Ok(crate::name!("utf-8")), |name| name.extract::<&Str>(rt))?;
+        for (mut rest, limit) in KNOWN.iter().copied() {
+            let mut same = true;
+            for byte in name.as_bytes() {
+                if !matches!(byte, b'-' | b'_' | b' ') {
+                    same &= rest.split_off_first() == Some(&byte.to_ascii_lowercase());
+                }
+            }
+            if same && rest.is_empty() {
+                return Ok(Codec { name, limit, errors: errors.map(|errors| errors.extract(rt)).transpose()? });
+            }
+        }
+        Err(unknown(rt, name))
     }
 
     /// Deals with what cannot be converted at `position`.
     fn recover(&self, rt: Rt<'r>, out: &mut Vec<'r, u8>, kind: Exc, position: usize) -> Result<()> {
-        let (verb, stand_in) =
-            if kind == Exc::UnicodeEncodeError { ("encode", "?") } else { ("decode", "\u{FFFD}") };
-        match self.errors.map_or(&b"strict"[..], Str::as_bytes) {
-            b"ignore" => Ok(()),
-            b"replace" => out.extend_from_slice(rt, stand_in.as_bytes()),
-            b"strict" => Err(raise!(
-                rt,
-                class = kind.class(),
-                "'{}' codec can't {} position {}",
-                self.name,
-                verb,
-                position
-            )),
-            name => Err(raise!(rt, LookupError, "unknown error handler name '{}'", name)),
+        let stand_in = if kind == Exc::UnicodeEncodeError { "?" } else { "\u{FFFD}" };
+        let errors = self.errors.unwrap_or(crate::name!("strict"));
+        match errors.position_in("strict ignore replace") {
+            0 => Err(raise!(rt, class = kind.class(), "'{}' codec fails at position {}", self.name, position)),
+            1 => Ok(()),
+            2 => out.extend_from_slice(rt, stand_in.as_bytes()),
+            _ => Err(unknown(rt, errors)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The methods of `str` that cut text up, put it together, or change its case.
 
-use super::points::{Characters, decode, push_code_point};
-use super::unicode::{change_case, is_space, starts_cased};
+use super::points::{Characters, decode};
+use super::unicode::{is_space, push_case, starts_cased};
 use super::{search, substring};
 use crate::values::HOST;
 use crate::values::buffer::copy;
@@ -123,9 +123,7 @@ pub(super) fn recase<'r>(rt: Rt<'r>, text: &Str<'r>, upper: bool) -> Result<Valu
         let before = Characters(bytes.get(..before).unwrap_or_default());
         let ends_word = || starts_cased(before.rev().map(decode)) && !starts_cased(rest.clone().map(decode));
         let point = if HOST && !upper && point == CAPITAL_SIGMA && ends_word() { FINAL_SIGMA } else { point };
-        for changed in change_case(point, upper).into_iter().flatten() {
-            push_code_point(rt, &mut out, changed)?;
-        }
+        push_case(rt, &mut out, point, upper)?;
     }
     rt.new_str(&*out)
 }

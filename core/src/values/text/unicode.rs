@@ -1,10 +1,13 @@
 //! What text needs to know about a code point: white space, printability and case.
 //!
-//! A host has the whole of Unicode, from `core`'s tables. Those would take 25 KB of a board's flash, so a
-//! board knows the case of Latin-1 and of the basic Greek and Cyrillic letters, and takes what is unassigned
-//! for printable.
+//! A host has the whole of Unicode, from `core`'s tables. Those are too large for a board's flash, so a board
+//! changes case only within Latin-1, and takes what is unassigned for printable.
 
+#[cfg(feature = "full")]
+use super::points::push_code_point;
 use crate::values::HOST;
+#[cfg(feature = "full")]
+use crate::{Result, Rt, Vec};
 
 fn within(ranges: &[(u16, u16)], point: u32) -> bool {
     ranges.iter().any(|&(first, last)| (u32::from(first)..=u32::from(last)).contains(&point))
@@ -47,29 +50,19 @@ pub(super) fn is_printable(point: u32) -> bool {
     !within(&HIDDEN, point) && !matches!(point, 0xE0000..0xE0100 | 0xE01F0..)
 }
 
-/// The one to three code points of the upper or the lower case, with `None` after them.
+/// Appends the one to three code points of the upper or the lower case.
 #[cfg(feature = "full")]
-pub(super) fn change_case(point: u32, upper: bool) -> [Option<u32>; 3] {
-    /// Capitals whose small letters are 0x20 further on.
-    const CAPITALS: [(u16, u16); 6] =
-        [(0x41, 0x5A), (0xC0, 0xD6), (0xD8, 0xDE), (0x391, 0x3A1), (0x3A3, 0x3AB), (0x410, 0x42F)];
+pub(super) fn push_case<'r>(rt: Rt<'r>, out: &mut Vec<'r, u8>, point: u32, upper: bool) -> Result<()> {
     if HOST && let Some(c) = char::from_u32(point) {
-        let (mut capitals, mut smalls) = (c.to_uppercase(), c.to_lowercase());
-        return core::array::from_fn(|_| if upper { capitals.next() } else { smalls.next() }.map(u32::from));
+        let push = |changed: char| push_code_point(rt, out, changed.into());
+        return if upper { c.to_uppercase().try_for_each(push) } else { c.to_lowercase().try_for_each(push) };
     }
     let changed = match (point, upper) {
-        (0xDF, true) => return [Some(0x53), Some(0x53), None],
-        (0xB5, true) => 0x39C,
-        (0xFF, true) => 0x178,
-        (0x178, false) => 0xFF,
-        (0x3C2, true) => 0x3A3,
-        (0x450..0x460, true) => point - 0x50,
-        (0x400..0x410, false) => point + 0x50,
-        (_, true) if within(&CAPITALS, point.wrapping_sub(0x20)) => point - 0x20,
-        (_, false) if within(&CAPITALS, point) => point + 0x20,
+        (0xDF, true) => return out.extend_from_slice(rt, b"SS"),
+        (0x61..=0x7A | 0xE0..=0xF6 | 0xF8..=0xFE, true) | (0x41..=0x5A | 0xC0..=0xD6 | 0xD8..=0xDE, false) => point ^ 0x20,
         _ => point,
     };
-    [Some(changed), None, None]
+    push_code_point(rt, out, changed)
 }
 
 /// Whether the first of `points` that is no accent or word-internal mark is a letter with case. A capital
@@ -80,5 +73,5 @@ pub(super) fn starts_cased(mut points: impl Iterator<Item = u32>) -> bool {
         |point| matches!(point, 0x27 | 0x2E | 0x3A | 0x5E | 0x60 | 0xAD | 0xB7 | 0x2B0..=0x36F | 0x2019);
     points
         .find(|&point| !ignored(point))
-        .is_some_and(|point| change_case(point, true) != change_case(point, false))
+        .and_then(char::from_u32).is_some_and(|c| c.to_uppercase().ne(c.to_lowercase()))
 }
