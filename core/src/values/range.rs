@@ -25,10 +25,7 @@ pub(super) fn exact<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Value<'r>> {
 }
 
 pub(super) fn is_less<'r>(rt: Rt<'r>, a: &Value<'r>, b: &Value<'r>) -> Result<bool> {
-    match (a.as_isize(), b.as_isize()) {
-        (Some(a), Some(b)) => Ok(a < b),
-        _ => rt.satisfies(Slot::Lt, a, b),
-    }
+    super::plain_order(a, b).map_or_else(|| rt.satisfies(Slot::Lt, a, b), |order| Ok(order.is_lt()))
 }
 
 impl<'r> Range<'r> {
@@ -49,7 +46,10 @@ impl<'r> Range<'r> {
         if step.is(len) {
             return Err(raise!(rt, ValueError, "step cannot be zero"));
         }
-        if let (Some(start), Some(stop), Some(step)) = (start.as_isize(), stop.as_isize(), step.as_isize()) {
+        if super::HOST
+            && let (Some(start), Some(stop), Some(step)) =
+                (start.as_isize(), stop.as_isize(), step.as_isize())
+        {
             *len = Value::word(Self::count(start, stop, step).unwrap_or(0));
         } else {
             let negated = int::binary(rt, Slot::FloorDiv, &int::binary(rt, Slot::Sub, start, stop)?, step)?;

@@ -14,7 +14,9 @@ impl Tuple {
         rest: Args<'_, 'r>,
     ) -> Result<Value<'r>> {
         // Keywords are for a subclass's `__init__`.
-        if !if super::HOST && cls.has(crate::object::flag::INIT) { rest.without_keywords() } else { rest }.is_empty() {
+        if !if super::HOST && cls.has(crate::object::flag::INIT) { rest.without_keywords() } else { rest }
+            .is_empty()
+        {
             return Err(crate::raise!(rt, TypeError, "{}() takes at most 1 positional argument", cls));
         }
         match iterable {
@@ -40,7 +42,7 @@ impl Tuple {
             64 => ([11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261], 31),
             _ => ([2_654_435_761, 2_246_822_519, 374_761_393], 13),
         };
-        let [outer, inner, seed] = primes.map(|prime| prime as usize);
+        let (outer, inner, seed) = (primes[0] as usize, primes[1] as usize, primes[2] as usize);
         let mut state = seed;
         for item in this {
             if item.is_counted() {

@@ -42,30 +42,34 @@ pub(super) fn sum<'r>(rt: Rt<'r>, items: &Value<'r>, mut total: Value<'r>) -> Re
     if total.as_str().is_some() || total.as_bytes().is_some() || total.downcast::<ByteArray>().is_some() {
         return Err(raise!(rt, TypeError, "sum() can't sum '{t}' objects", total));
     }
-    let mut is_plain = true;
+    // Neumaier's sum: `low` gathers what rounding has cost.
+    let (mut low, mut is_plain) = (0.0, true);
     loop {
-        let mut next = next_item(rt, items)?;
-        if let Some(mut number) = total.as_isize() {
-            while !cfg!(target_os = "none")
-                && let Some(sum) = next.as_ref().and_then(|item| item.as_isize()?.checked_add(number)) {
-                (number, next) = (sum, next_item(rt, items)?);
-            }
-            total = Value::int(number);
-        } else if let (Some(mut high), true) = (total.as_exact_float(), core::mem::take(&mut is_plain)) {
-            // Neumaier's sum: `low` gathers what rounding has cost.
-            let mut low = 0.0;
-            while let Some(item) =
-                next.as_ref().filter(|item| item.as_exact_float().is_some() || item.is_int())
-            {
-                let number: f64 = item.as_exact_float().map_or_else(|| item.extract(rt), Ok)?;
-                let (large, small) = if high.abs() >= number.abs() { (high, number) } else { (number, high) };
-                high += number;
-                low += (large - high) + small;
-                next = next_item(rt, items)?;
-            }
-            total = rt.new_float(if low != 0.0 && low.is_finite() { high + low } else { high })?;
+        let item = &next_item(rt, items)?.unwrap_or(Value::UNSET);
+        if !cfg!(target_os = "none")
+            && let Some(sum) = total.as_isize().and_then(|total| total.checked_add(item.as_isize()?))
+        {
+            total.assign(Value::int(sum));
+            continue;
         }
-        let Some(item) = &next else { return Ok(total) };
-        total = rt.binary(Slot::Add, &total, item)?;
+        if is_plain && let Some(high) = total.as_exact_float() {
+            if item.as_exact_float().is_some() || item.is_int() {
+                let number: f64 = item.extract(rt)?;
+                let in_order = high.to_bits() << 1 >= number.to_bits() << 1;
+                let (large, small) = if in_order { (high, number) } else { (number, high) };
+                let sum = large + small;
+                low += (large - sum) + small;
+                total.assign(rt.new_float(sum)?);
+                continue;
+            }
+            if low.to_bits() << 1 != 0 && low.is_finite() {
+                total.assign(rt.new_float(high + low)?);
+            }
+        }
+        if item.is_unset() {
+            return Ok(total);
+        }
+        is_plain &= total.as_isize().is_some();
+        total.assign(rt.binary(Slot::Add, &total, item)?);
     }
 }

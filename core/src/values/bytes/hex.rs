@@ -4,7 +4,12 @@ use crate::values::text::hex_digit;
 use crate::{Result, Rt, Str, Value, Vec, raise};
 
 /// A separator goes between groups of `group` bytes, counted from the right, or from the left if it is negative.
-pub(super) fn write<'r>(rt: Rt<'r>, bytes: &[u8], separator: Option<&Str<'r>>, group: isize) -> Result<Value<'r>> {
+pub(super) fn write<'r>(
+    rt: Rt<'r>,
+    bytes: &[u8],
+    separator: Option<&Str<'r>>,
+    group: isize,
+) -> Result<Value<'r>> {
     let mark = match separator.map(Str::as_bytes) {
         None => None,
         Some([only]) => Some(*only),
@@ -38,5 +43,9 @@ pub(super) fn read<'r>(rt: Rt<'r>, text: &Str<'r>) -> Result<Value<'r>> {
             }
         }
     }
-    if pair == 1 { rt.new_bytes(&out) } else { Err(raise!(rt, ValueError, "expected pairs of hexadecimal digits")) }
+    if pair == 1 {
+        rt.new_bytes(&out)
+    } else {
+        Err(raise!(rt, ValueError, "expected pairs of hexadecimal digits"))
+    }
 }

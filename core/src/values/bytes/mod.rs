@@ -55,11 +55,11 @@ fn encoded<'r>(rt: Rt<'r>, [source, encoding, errors]: [Option<&Value<'r>>; 3]) 
     rt.bytes_like(&Codec::new(rt, encoding, errors)?.encode(rt, text)?)
 }
 
-/// A `str` as it is, and on a host a bytes-like value as ASCII text.
+/// A `str` as it is, and on a host a bytes-like value as Latin-1 text.
 #[cfg(feature = "full")]
 fn as_text<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Obj<'r, crate::Str<'r>>> {
     if super::HOST && value.as_str().is_none() {
-        return Bytes::decode(rt, value, Some(&crate::static_name!("ascii").value()), None)?.extract(rt);
+        return Bytes::decode(rt, value, Some(&crate::static_name!("latin1").value()), None)?.extract(rt);
     }
     value.extract(rt)
 }

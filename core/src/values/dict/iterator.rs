@@ -61,12 +61,16 @@ impl<'r> DictIterator<'r> {
     fn next_entry(&self, dict: &Dict<'r>) -> Option<[Value<'r>; 2]> {
         let mut position = self.position.get();
         if cfg!(feature = "full") && self.backwards {
-            position = (0..position).rfind(|&position| dict.value_at(position).is_some())?;
+            position = position.checked_sub(1)?;
+            while dict.key_at(position).is_none() {
+                position = position.checked_sub(1)?;
+            }
             self.position.set(position);
-            return dict.next_entry(&mut position);
         }
         let entry = dict.next_entry(&mut position);
-        self.position.set(position);
+        if !self.backwards {
+            self.position.set(position);
+        }
         entry
     }
 }

@@ -106,12 +106,17 @@ impl<'r> List<'r> {
         Ok(())
     }
 
+    #[inline(never)]
+    fn remove_at(&self, position: usize) -> Option<Value<'r>> {
+        self.items.with(|items| items.remove(position))
+    }
+
     /// Removes the item at `index`.
     #[inline]
     fn take(rt: Rt<'r>, this: &Obj<'r, Self>, index: isize) -> Result<Value<'r>> {
         let item = match index {
             -1 if super::HOST => this.items.pop(),
-            _ => this.items.with(|items| items.remove(position(index, items.len()))),
+            _ => this.remove_at(position(index, this.items.len())),
         };
         item.ok_or_else(|| out_of_range(rt, this.as_value()))
     }
@@ -194,8 +199,7 @@ impl<'r> List<'r> {
 
     #[cfg(feature = "full")]
     fn remove(&self, rt: Rt<'r>, item: &Value<'r>) -> Result<()> {
-        let found = sequence::index(rt, &Sequence::List(self), item, [None; 2])?;
-        drop(self.items.with(|items| items.remove(found)));
+        drop(self.remove_at(self.index(rt, item, None, None)?));
         Ok(())
     }
 

@@ -100,11 +100,11 @@ pub(in crate::values) fn index<'r>(
     item: &Value<'r>,
     bounds: [Option<&Value<'r>>; 2],
 ) -> Result<usize> {
-    let mut window = [0, isize::MAX];
-    for (place, bound) in window.iter_mut().zip(bounds) {
-        *place = bound.map_or(Ok(*place), |bound| rt.index_isize(bound, None))?;
-    }
-    let [start, stop] = window.map(|bound| crate::values::slice::clamp(bound, sequence.size()));
+    let [start, stop] = bounds;
+    let start = start.map_or(Ok(0), |start| rt.index_isize(start, None))?;
+    let stop = stop.map_or(Ok(isize::MAX), |stop| rt.index_isize(stop, None))?;
+    let fit = |bound| crate::values::slice::clamp(bound, sequence.size());
+    let (start, stop) = (fit(start), fit(stop));
     find(rt, sequence, item, (start, stop))?.ok_or_else(|| crate::raise!(rt, ValueError, "x not in sequence"))
 }
 

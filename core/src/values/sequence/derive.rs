@@ -93,7 +93,11 @@ pub(super) fn select<'r>(
                     .zip(span.indices())
                     .for_each(|(to, at)| *to = bytes.get(at).map_or(0, |byte| *byte));
             }
-            _ => out.chunks_mut(1).zip(span.indices()).for_each(|(to, at)| sequence.read(at, to)),
+            _ => {
+                for (index, to) in out.iter_mut().enumerate() {
+                    sequence.read(span.at(index), core::slice::from_mut(to));
+                }
+            }
         }),
     }
 }
@@ -101,9 +105,7 @@ pub(super) fn select<'r>(
 /// Leaves an operand that does not suit to its own reflected method, if it has one.
 #[cold]
 fn decline<'r>(rt: Rt<'r>, this: &Value<'r>, other: &Value<'r>, reflected: Slot) -> Result<Value<'r>> {
-    if HOST
-        && (Sequence::of(other).is_some() || other.class().lookup(rt, reflected.name()).is_none())
-    {
+    if HOST && (Sequence::of(other).is_some() || other.class().lookup(rt, reflected.name()).is_none()) {
         let verb = if reflected == Slot::RAdd { "concatenate" } else { "multiply" };
         return Err(raise!(rt, TypeError, "can't {} '{t}' with '{t}'", verb, this, other));
     }

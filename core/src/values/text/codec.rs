@@ -30,7 +30,11 @@ impl<'a, 'r> Codec<'a, 'r> {
                 }
             }
             if same && rest.is_empty() {
-                return Ok(Codec { name, limit, errors: errors.map(|errors| errors.extract(rt)).transpose()? });
+                return Ok(Codec {
+                    name,
+                    limit,
+                    errors: errors.map(|errors| errors.extract(rt)).transpose()?,
+                });
             }
         }
         Err(unknown(rt, name))
@@ -41,7 +45,9 @@ impl<'a, 'r> Codec<'a, 'r> {
         let stand_in = if kind == Exc::UnicodeEncodeError { "?" } else { "\u{FFFD}" };
         let errors = self.errors.unwrap_or(crate::name!("strict"));
         match errors.position_in("strict ignore replace") {
-            0 => Err(raise!(rt, class = kind.class(), "'{}' codec fails at position {}", self.name, position)),
+            0 => {
+                Err(raise!(rt, class = kind.class(), "'{}' codec fails at position {}", self.name, position))
+            }
             1 => Ok(()),
             2 => out.extend_from_slice(rt, stand_in.as_bytes()),
             _ => Err(unknown(rt, errors)),

@@ -77,10 +77,10 @@ pub(super) fn join<'r>(rt: Rt<'r>, separator: &[u8], pieces: &[Value<'r>]) -> Re
         len = len.saturating_add(piece.as_str().map_or_else(|| piece.extract(rt), Ok)?.len());
     }
     Str::build(rt, StrHead::class(), len, &mut |mut out| {
-        for piece in pieces.iter().filter_map(Value::as_str) {
-            for part in [piece.as_bytes(), separator] {
-                copy(part, out.split_off_mut(..part.len()).unwrap_or_default());
-            }
+        let mut put = |part: &[u8]| copy(part, out.split_off_mut(..part.len()).unwrap_or_default());
+        for piece in pieces {
+            put(piece.as_str().map_or(&[], Str::as_bytes));
+            put(separator);
         }
     })
 }

@@ -34,7 +34,7 @@ pub(in crate::values) fn quote<'r>(rt: Rt<'r>, bytes: &[u8], literal: Literal) -
             0x5C => (b'\\', 0),
             0x27 if mark == b'\'' || literal == Literal::ByteArray => (b'\'', 0),
             _ if matches!(point, 0x20..0x7F) || (is_text && is_printable(point)) => {
-                unit.iter().try_for_each(|&byte| out.push(rt, byte))?;
+                out.extend_from_slice(rt, unit)?;
                 continue;
             }
             ..0x100 => (b'x', 2),

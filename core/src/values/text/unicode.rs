@@ -59,7 +59,8 @@ pub(super) fn push_case<'r>(rt: Rt<'r>, out: &mut Vec<'r, u8>, point: u32, upper
     }
     let changed = match (point, upper) {
         (0xDF, true) => return out.extend_from_slice(rt, b"SS"),
-        (0x61..=0x7A | 0xE0..=0xF6 | 0xF8..=0xFE, true) | (0x41..=0x5A | 0xC0..=0xD6 | 0xD8..=0xDE, false) => point ^ 0x20,
+        (0x61..=0x7A | 0xE0..=0xF6 | 0xF8..=0xFE, true)
+        | (0x41..=0x5A | 0xC0..=0xD6 | 0xD8..=0xDE, false) => point ^ 0x20,
         _ => point,
     };
     push_code_point(rt, out, changed)
@@ -73,5 +74,6 @@ pub(super) fn starts_cased(mut points: impl Iterator<Item = u32>) -> bool {
         |point| matches!(point, 0x27 | 0x2E | 0x3A | 0x5E | 0x60 | 0xAD | 0xB7 | 0x2B0..=0x36F | 0x2019);
     points
         .find(|&point| !ignored(point))
-        .and_then(char::from_u32).is_some_and(|c| c.to_uppercase().ne(c.to_lowercase()))
+        .and_then(char::from_u32)
+        .is_some_and(|c| c.to_uppercase().ne(c.to_lowercase()))
 }
