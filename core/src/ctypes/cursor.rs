@@ -44,7 +44,7 @@ fn element<'a, 'r>(rt: Rt<'r>, class: &'a Type<'r>, index: &Value<'r>) -> Option
         && let Some(index) = index.as_isize()
     {
         let index = wrap_index(index, info.length);
-        if index < info.length && (info.unchanged.get() == class.version() || is_unchanged(rt, class, info)) {
+        if index < info.length && (info.unchanged.get() == class.version() || is_unchanged(rt, class, info, &ARRAY)) {
             return Some((info, index * info.stride));
         }
     }
@@ -53,10 +53,15 @@ fn element<'a, 'r>(rt: Rt<'r>, class: &'a Type<'r>, index: &Value<'r>) -> Option
 
 #[cold]
 #[inline(never)]
-fn is_unchanged<'r>(rt: Rt<'r>, class: &Type<'r>, info: &HeapInfo<'r>) -> bool {
+fn is_unchanged<'r>(
+    rt: Rt<'r>,
+    class: &Type<'r>,
+    info: &HeapInfo<'r>,
+    base: &'static crate::StaticType,
+) -> bool {
     let inherited = |slot: Slot| {
         let find = |class: &Type<'r>| class.lookup_after(None, slot.name()).unwrap_or_default();
-        find(class).is(&find(ARRAY.get()))
+        find(class).is(&find(base.get()))
     };
     let version = class.version_tag(rt);
     let unchanged = version != 0 && inherited(Slot::GetItem) && inherited(Slot::SetItem);
@@ -164,7 +169,30 @@ impl<'a, 'r> Cursor<'a, 'r> {
         {
             return Ok(value);
         }
+        #[cfg(all(feature = "full", target_pointer_width = "64"))]
+        if let Some(value) = self.pointee(rt, index) {
+            return Ok(value);
+        }
         self.finish(rt, None, Key::Index(index), None)
+    }
+
+    /// `pointer[index]`, for a pointer to integers that came from C.
+    #[cfg(all(feature = "full", target_pointer_width = "64"))]
+    #[inline(always)]
+    fn pointee(&self, rt: Rt<'r>, index: &Value<'r>) -> Option<Value<'r>> {
+        #[inline(never)]
+        fn may_follow<'r>(rt: Rt<'r>, class: &Type<'r>, info: &HeapInfo<'r>) -> bool {
+            *super::abi(rt) == super::Abi::NATIVE
+                && super::raw_addresses_allowed(rt)
+                && is_unchanged(rt, class, info, &super::types::pointer::POINTER)
+        }
+        // No step leads into a pointer, so the cursor is still at its object.
+        let info = self.class.data_as::<HeapInfo>().filter(|info| info.kind == Kind::Pointer)?;
+        if info.unchanged.get() != self.class.version() && !may_follow(rt, self.class, info) {
+            return None;
+        }
+        // SAFETY: a pointer class is marked as unchanged only once raw addresses are allowed, which is for good.
+        unsafe { self.object.follow(&info.element, index.as_isize()?.checked_mul(info.stride as isize)?) }
     }
 
     /// As [`set`](Self::set), for an element.

@@ -98,7 +98,7 @@ unsafe impl Trace for Field<'_> {
 impl<'r> Value<'r> {
     /// The object's slots, then its instance dictionary.
     #[inline]
-    pub(super) fn fields(&self) -> &[Field<'r>] {
+    pub(crate) fn fields(&self) -> &[Field<'r>] {
         // SAFETY: the object is on the heap, and this value keeps it alive.
         self.heap_object().map_or(&[], |object| unsafe { object.fields() })
     }

@@ -1,7 +1,7 @@
 //! From a value to what C receives.
 
 use super::form::{Form, scalar_type};
-use super::raw::{CType, as_bytes_mut};
+use super::raw::{CType, Extension, as_bytes_mut};
 use super::state::State;
 use tintype_core::ctypes::{Abi, CArgument, CData, Encoded, Kind, Scalar, StgInfo, from_param};
 use tintype_core::{Exc, Obj, Result, Rt, Trace, Type, Value, name, raise};
@@ -25,7 +25,7 @@ impl<'r> Argument<'r> {
             State::lend(rt, object)?;
         }
         let ctype = scalar_type(scalar);
-        encoded.bits = ctype.extend(encoded.bits);
+        encoded.bits = ctype.extension().apply(encoded.bits);
         Ok(Argument { ctype, contents: Contents::Scalar(encoded) })
     }
 
@@ -102,10 +102,11 @@ impl<'r> Argument<'r> {
 }
 
 /// The plain values that a parameter takes with no more than a look at them.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
+#[repr(u8)]
 enum Shortcut {
+    Integer(Extension),
     None,
-    Integer(CType),
     Double,
     Float,
     /// `None`, and perhaps `bytes`.
@@ -122,6 +123,8 @@ pub struct Parameter<'r> {
     /// Its `from_param`, unless that is the one that ctypes provides.
     adapter: Option<Value<'r>>,
     shortcut: Shortcut,
+    /// The register that it takes, if its signature [is simple](super::signature::Signature::simple).
+    pub register: u8,
 }
 
 impl<'r> Parameter<'r> {
@@ -134,29 +137,31 @@ impl<'r> Parameter<'r> {
                 form => form?,
             };
             let adapter = Some(item.attr(rt, name!("from_param"))?);
-            return Ok(Parameter { form, adapter, shortcut: Shortcut::None });
+            return Ok(Parameter { form, adapter, shortcut: Shortcut::None, register: 0 });
         };
         let shortcut = match info.kind() {
-            Kind::Simple(scalar) if scalar.is_integer() => Shortcut::Integer(scalar_type(scalar)),
+            Kind::Simple(scalar) if scalar.is_integer() => Shortcut::Integer(scalar_type(scalar).extension()),
             Kind::Simple(Scalar::Double) => Shortcut::Double,
             Kind::Simple(Scalar::Float) => Shortcut::Float,
             Kind::Simple(Scalar::CharP | Scalar::VoidP) => Shortcut::Pointer { bytes: true },
             Kind::Simple(Scalar::WCharP) | Kind::Pointer => Shortcut::Pointer { bytes: false },
             _ => Shortcut::None,
         };
-        Ok(Parameter { form: Some(Form::of_parameter(rt, &info)?), adapter: None, shortcut })
+        Ok(Parameter { form: Some(Form::of_parameter(rt, &info)?), adapter: None, shortcut, register: 0 })
     }
 
     pub fn has_shortcut(&self) -> bool {
-        self.shortcut != Shortcut::None
+        !matches!(self.shortcut, Shortcut::None)
     }
 
     /// The word for a plain value, if there is a shortcut to it. This runs no other code.
     #[inline(always)]
     pub fn word(&self, value: &Value<'r>) -> Option<u64> {
         let real = || value.as_exact_float().or_else(|| Some(value.as_isize()? as f64));
+        if let (Shortcut::Integer(extension), Some(number)) = (&self.shortcut, value.as_isize()) {
+            return Some(extension.apply(number as u64));
+        }
         match self.shortcut {
-            Shortcut::Integer(ctype) => Some(ctype.extend(value.as_isize()? as u64)),
             Shortcut::Double => Some(real()?.to_bits()),
             Shortcut::Float => Some((real()? as f32).to_bits().into()),
             Shortcut::Pointer { .. } if value.is_none() => Some(0),

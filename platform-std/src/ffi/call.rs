@@ -1,9 +1,9 @@
 //! A call from the runtime to C.
 
-use super::argument::Argument;
+use super::argument::{Argument, Parameter};
 use super::paramflags::Directed;
-use super::raw::{CType, Gate, Interface, swap_errno, with_words};
-use super::signature::{FEW, Signature};
+use super::raw::{CType, Gate, Registers, swap_errno, with_words};
+use super::signature::Signature;
 use super::state::State;
 use smallvec::SmallVec;
 use tintype_core::ctypes::ARGUMENT_ERROR;
@@ -22,16 +22,21 @@ impl<'r> Signature<'r> {
         address: usize,
         args: Args<'_, 'r>,
     ) -> Result<Value<'r>> {
-        if let Some(interface) =
-            self.declared.as_ref().filter(|_| self.is_simple && args.len() == self.parameters.len())
+        if let Some(registers) = self.simple
+            && args.len() == self.parameters.len()
         {
-            // Each of these arguments takes one word, so they lie side by side.
-            let (mut frame, mut result) = ([0; FEW], [0; 2]);
-            let mut places = frame.iter_mut().zip(self.parameters.iter().zip(args.positional()));
-            if places
-                .all(|(place, (parameter, value))| parameter.word(value).map(|word| *place = word).is_some())
-            {
-                return self.run(rt, interface, address, &mut frame, &mut result);
+            let mut file = Registers::FILE;
+            let load = |(parameter, value): (&Parameter<'r>, _)| {
+                parameter.word(value).map(|word| file[usize::from(parameter.register & 15)] = word)
+            };
+            if self.parameters.iter().zip(args.positional()).try_for_each(load).is_some() {
+                // SAFETY: a signature exists only where raw addresses are allowed, and whoever allowed them
+                // answers for the declaration and the arguments.
+                let call = || unsafe { registers.call(address, &file) };
+                return self.read_result(rt, &if self.is_surrounded() { self.surround(rt, call) } else {
+                    // SAFETY: as above.
+                    unsafe { registers.call(address, &file) }
+                });
             }
         }
         self.call_in_full(rt, function, address, args)
@@ -107,7 +112,11 @@ impl<'r> Signature<'r> {
             for (index, argument) in arguments.iter().enumerate() {
                 argument.write(rt, &mut frame[interface.place(index)..])?;
             }
-            let run = |result: &mut [u64]| self.run(rt, &interface, address, frame, result);
+            let run = |result: &mut [u64]| {
+                // SAFETY: as in `call`, and both buffers are aligned for their types.
+                self.surround(rt, || unsafe { interface.call(address, frame, result) });
+                self.read_result(rt, result)
+            };
             with_words(interface.result_words(), self.result_type().align(), run)
                 .ok_or_else(|| rt.out_of_memory())?
         });
@@ -115,37 +124,33 @@ impl<'r> Signature<'r> {
     }
 
     #[inline(always)]
-    fn run(
-        &self,
-        rt: Rt<'r>,
-        interface: &Interface,
-        address: usize,
-        frame: &mut [u64],
-        result: &mut [u64],
-    ) -> Result<Value<'r>> {
-        // SAFETY: a signature exists only where raw addresses are allowed, and whoever allowed them answers
-        // for the declaration and the arguments. Both buffers are aligned for their types.
-        let mut call = || unsafe { interface.call(address, frame, result) };
-        if self.uses_errno || self.gate.is_in_use() {
-            self.surround(rt, &mut call);
-        } else {
-            call();
+    fn read_result(&self, rt: Rt<'r>, words: &[u64]) -> Result<Value<'r>> {
+        match &self.result {
+            Some(form) => form.read(rt, words),
+            None => Ok(Value::NONE),
         }
-        self.result.as_ref().map_or(Ok(Value::NONE), |form| form.read(rt, result))
     }
 
+    #[inline(always)]
+    fn is_surrounded(&self) -> bool {
+        self.uses_errno || self.gate.is_in_use()
+    }
+
+    /// Makes a call with `errno` exchanged and the gate open, as far as those are needed.
     #[inline(never)]
-    fn surround(&self, rt: Rt<'r>, call: &mut dyn FnMut()) {
-        let mut call = || {
-            if self.uses_errno {
+    fn surround<R>(&self, rt: Rt<'r>, call: impl FnOnce() -> R + Send) -> R {
+        let uses_errno = self.uses_errno;
+        let call = || {
+            if uses_errno {
                 swap_errno();
             }
-            call();
-            if self.uses_errno {
+            let result = call();
+            if uses_errno {
                 swap_errno();
             }
+            result
         };
-        // SAFETY: the call uses only the frame, the interface and memory that C has been given.
+        // SAFETY: the gate is this runtime's, and no handle to the runtime is `Send`.
         if self.gate.is_in_use() { unsafe { away(rt, &self.gate, call) } } else { call() }
     }
 }

@@ -83,43 +83,63 @@ unsafe fn handle(context: NonNull<()>, invocation: &mut Invocation<'_>) {
     }
 }
 
+#[inline(always)]
 fn respond<'r>(
     rt: Rt<'r>,
     signature: &Signature<'r>,
     callable: &Value<'r>,
     invocation: &mut Invocation<'_>,
 ) -> Result<()> {
-    let mut values = SmallVec::<[Value; 16]>::new();
-    let interface = invocation.interface;
-    let read = with_words(interface.frame_words(), 8, |frame| {
-        invocation.read_arguments(frame);
-        let forms = signature.parameters.iter().filter_map(|parameter| parameter.form.as_ref());
-        forms
-            .enumerate()
-            .try_for_each(|(index, form)| Ok(values.push(form.read(rt, &frame[interface.place(index)..])?)))
-    });
-    read.ok_or_else(|| rt.out_of_memory())??;
-    rt.check_stack()?;
-    let value = rt.call(callable, Args::new(rt, &values, 0)?)?;
-    signature.result.as_ref().map_or(Ok(()), |form| write_result(rt, form, &value, invocation.result))
+    let count = signature.parameters.len();
+    let Some(words) = invocation.words().filter(|_| count <= 4) else {
+        return respond_in_full(rt, signature, callable, invocation);
+    };
+    let mut values = [const { Value::NONE }; 4];
+    for ((form, word), value) in signature.forms().zip(words).zip(&mut values) {
+        value.assign(form.read(rt, &[word])?);
+    }
+    call_with(rt, signature, callable, &mut values[..count], invocation.result)
 }
 
-fn write_result<'r>(rt: Rt<'r>, form: &Form<'r>, value: &Value<'r>, result: &mut [u8]) -> Result<()> {
-    let mut words = [0; 2];
-    match (form.integer_word(value), form.ctype) {
-        (Some(word), _) => words[0] = word,
-        (_, CType::Record { size, .. }) => {
-            if !value.class().is_subclass(&form.class) {
-                return Err(rt.wrong_type(value, &form.class));
-            }
-            let size = size.min(result.len());
-            return value.extract::<&Obj<CData>>(rt)?.read(rt, 0, &mut result[..size]);
+#[inline(never)]
+fn respond_in_full<'r>(rt: Rt<'r>, signature: &Signature<'r>, callable: &Value<'r>, invocation: &mut Invocation<'_>) -> Result<()> {
+    let mut values = SmallVec::<[Value; 16]>::new();
+    let read = with_words(invocation.interface.frame_words(), 8, |frame| {
+        invocation.read_arguments(frame);
+        for (index, form) in signature.forms().enumerate() {
+            values.push(form.read(rt, &frame[invocation.interface.place(index)..])?);
         }
-        _ => {
-            let scalar = StgInfo::require(rt, &form.class)?.scalar().unwrap_or(Scalar::VoidP);
-            Argument::scalar(rt, scalar, encode_lasting(rt, scalar, value)?)?.write(rt, &mut words)?;
-        }
+        Ok(())
+    });
+    read.ok_or_else(|| rt.out_of_memory())??;
+    call_with(rt, signature, callable, &mut values, invocation.result)
+}
+
+#[inline(always)]
+fn call_with<'r>(rt: Rt<'r>, signature: &Signature<'r>, callable: &Value<'r>, values: &mut [Value<'r>], result: &mut [u8]) -> Result<()> {
+    let value = rt.call(callable, Args::new(rt, values, 0)?)?;
+    for (form, value) in signature.forms().zip(values) {
+        form.give_back(std::mem::take(value));
     }
+    let Some(form) = &signature.result else { return Ok(()) };
+    match (form.integer_word(&value), result.first_chunk_mut()) {
+        (Some(word), Some(result)) => *result = word.to_ne_bytes(),
+        _ => write_result(rt, form, &value, result)?,
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn write_result<'r>(rt: Rt<'r>, form: &Form<'r>, value: &Value<'r>, result: &mut [u8]) -> Result<()> {
+    if let CType::Record { size, .. } = form.ctype {
+        if !value.class().is_subclass(&form.class) {
+            return Err(rt.wrong_type(value, &form.class));
+        }
+        let size = size.min(result.len());
+        return value.extract::<&Obj<CData>>(rt)?.read(rt, 0, &mut result[..size]);
+    }
+    let (scalar, mut words) = (StgInfo::require(rt, &form.class)?.scalar().unwrap_or(Scalar::VoidP), [0; 2]);
+    Argument::scalar(rt, scalar, encode_lasting(rt, scalar, value)?)?.write(rt, &mut words)?;
     result.copy_from_slice(&as_bytes(&words)[..result.len()]);
     Ok(())
 }

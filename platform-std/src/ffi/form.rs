@@ -1,22 +1,25 @@
 //! A ctypes class as the type of a parameter or a result: how it travels, and how it becomes a value again.
 
-use super::raw::{CType, Fit, Leaf, as_bytes};
+use super::raw::{CType, Extension, Fit, Leaf, as_bytes};
 use super::state::State;
 use tintype_core::ctypes::{Abi, CData, Encoded, Kind, Scalar, StgInfo};
-use tintype_core::{Obj, Raised, Result, Rt, Trace, Type, Value, name, raise};
+use tintype_core::{Field, Obj, Raised, Result, Rt, Trace, Type, Value, name, raise};
 
 /// Unions of unions can overlay any number of members on a few bytes.
 const MOST_MEMBERS: usize = 100_000;
 
 /// What a value that comes from C turns into.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
 pub enum Reading {
     Signed,
     Unsigned,
     Double,
     /// Any other plain value.
     Plain(Scalar),
-    /// An instance that holds a copy.
+    /// A pointer instance.
+    Pointer,
+    /// Any other instance, which holds a copy.
     Instance,
     /// An array, which C passes by its address.
     View,
@@ -26,7 +29,10 @@ pub enum Reading {
 pub struct Form<'r> {
     pub class: Obj<'r, Type<'r>>,
     pub ctype: CType,
+    pub extension: Extension,
     pub reading: Reading,
+    /// A pointer instance that a callback has had and has left no mark on.
+    spare: Field<'r>,
 }
 
 pub fn scalar_type(scalar: Scalar) -> CType {
@@ -68,9 +74,10 @@ impl<'r> Form<'r> {
             Some(Scalar::Double) => Reading::Double,
             Some(scalar) => Reading::Plain(scalar),
             None if info.kind() == Kind::Array => Reading::View,
+            None if info.kind() == Kind::Pointer => Reading::Pointer,
             None => Reading::Instance,
         };
-        Ok(Form { class: info.class().to_obj(rt), ctype, reading })
+        Ok(Form { class: info.class().to_obj(rt), ctype, extension: ctype.extension(), reading, spare: Field::empty() })
     }
 
     /// The form of a parameter.
@@ -85,27 +92,49 @@ impl<'r> Form<'r> {
     pub fn integer_word(&self, value: &Value<'r>) -> Option<u64> {
         let number =
             value.as_isize().filter(|_| matches!(self.reading, Reading::Signed | Reading::Unsigned))?;
-        Some(self.ctype.extend(number as u64))
+        Some(self.extension.apply(number as u64))
     }
 
     /// The value at the start of `words`.
     #[inline(always)]
     pub fn read(&self, rt: Rt<'r>, words: &[u64]) -> Result<Value<'r>> {
+        if self.reading == Reading::Signed {
+            return Value::new(rt, self.extension.apply(words[0]) as i64);
+        }
         match self.reading {
-            Reading::Signed => Value::new(rt, self.ctype.extend(words[0]) as i64),
-            Reading::Unsigned => Value::new(rt, self.ctype.extend(words[0])),
+            Reading::Unsigned => Value::new(rt, self.extension.apply(words[0])),
             Reading::Double => rt.new_float(f64::from_bits(words[0])),
+            Reading::Pointer
+                if let Some(Ok(pointer)) = self.spare.take().map(Value::into_obj::<CData>)
+                    && pointer.set_pointer_value(words[0] as usize) =>
+            {
+                Ok(pointer.into())
+            }
             _ => self.read_other(rt, words),
         }
     }
 
+    /// Drops a value that [`read`](Self::read) gave, or keeps it for the next time.
+    #[inline(always)]
+    pub fn give_back(&self, value: Value<'r>) {
+        if self.reading == Reading::Pointer
+            && *value.class() == *self.class
+            && value.downcast().is_some_and(Obj::is_spare_pointer)
+        {
+            self.spare.set(value);
+        } else {
+            value.discard();
+        }
+    }
+
+    #[inline(never)]
     fn read_other(&self, rt: Rt<'r>, words: &[u64]) -> Result<Value<'r>> {
         let bytes = &as_bytes(words)[..self.ctype.size()];
-        let lent = || Ok(Encoded { bits: self.ctype.extend(words[0]), keep: State::lent(rt, words[0])? });
+        let lent = || Ok(Encoded { bits: self.extension.apply(words[0]), keep: State::lent(rt, words[0])? });
         match self.reading {
             Reading::Plain(Scalar::LongDouble) => rt.new_float(Abi::NATIVE.long_double.decode(bytes, false)),
             Reading::Plain(Scalar::Object) => Scalar::Object.decode(rt, lent()?),
-            Reading::Plain(scalar) => scalar.decode(rt, Encoded::plain(self.ctype.extend(words[0]))),
+            Reading::Plain(scalar) => scalar.decode(rt, Encoded::plain(self.extension.apply(words[0]))),
             Reading::View => self.class.as_value().call_method(rt, name!("from_address"), (words[0],)),
             _ => {
                 let instance = CData::new(rt, &self.class)?;

@@ -42,6 +42,16 @@ fn declaration<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Declaration<'r>> {
 
 #[inline(always)]
 fn signature<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Obj<'r, Signature<'r>>> {
+    // It is made after all that it depends on, so it is nearly always the last entry.
+    let last = this.existing_dict().and_then(|dict| dict.value_at(dict.end().wrapping_sub(1)));
+    match last.map(Value::into_obj) {
+        Some(Ok(signature)) => Ok(signature),
+        _ => find_signature(rt, this),
+    }
+}
+
+#[inline(never)]
+fn find_signature<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Obj<'r, Signature<'r>>> {
     let Some(dict) = this.existing_dict() else { return Signature::of_prototype(rt, this.class()) };
     if let Some(Ok(signature)) = dict.get_str(name!("_signature_")).map(Value::into_obj) {
         return Ok(signature);
@@ -49,6 +59,13 @@ fn signature<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Obj<'r, Signature<'r>>>
     let signature = Signature::new(rt, declaration(rt, this)?)?;
     dict.insert_str(rt, name!("_signature_"), signature.as_value())?;
     Ok(signature)
+}
+
+/// The address in a function pointer that is a member of something.
+#[inline(never)]
+fn address_in_view<'r>(rt: Rt<'r>, this: &Function<'r>) -> Result<usize> {
+    let mut address = [0; size_of::<usize>()];
+    this.read(rt, 0, &mut address).map(|()| usize::from_ne_bytes(address))
 }
 
 struct Callable;
@@ -90,9 +107,7 @@ impl Callable {
     #[keywords]
     fn __call__<'r>(rt: Rt<'r>, this: &Function<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         let signature = signature(rt, this.as_value())?;
-        let mut address = [0; size_of::<usize>()];
-        this.read(rt, 0, &mut address)?;
-        match usize::from_ne_bytes(address) {
+        match this.pointer_value().map_or_else(|| address_in_view(rt, this), Ok)? {
             0 => Err(raise!(rt, ValueError, "NULL function pointer")),
             address => signature.call(rt, this.as_value(), address, args),
         }

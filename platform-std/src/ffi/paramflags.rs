@@ -49,7 +49,12 @@ pub fn check<'r>(rt: Rt<'r>, paramflags: &Value<'r>, argtypes: &[Value<'r>]) -> 
             0 | INPUT | BOTH | IMPLIED => {}
             OUTPUT if is_pointer => {}
             OUTPUT => {
-                return Err(raise!(rt, TypeError, "'out' parameter must be a pointer type, not {r}", argtype));
+                return Err(raise!(
+                    rt,
+                    TypeError,
+                    "'out' parameter must be a pointer type, not {r}",
+                    argtype
+                ));
             }
             other => return Err(raise!(rt, TypeError, "paramflag value {} not supported", other)),
         }

@@ -2,7 +2,7 @@
 
 use super::argument::Parameter;
 use super::form::{Form, Reading, refuse};
-use super::raw::{CType, Gate, Interface};
+use super::raw::{CType, Gate, Interface, Registers};
 use super::state::{State, require_permission};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -12,9 +12,6 @@ use tintype_core::{Native, Obj, Result, Rt, Type, Value, Vec, name};
 /// The bits of `_flags_`.
 pub const CDECL: usize = 1;
 pub const USE_ERRNO: usize = 8;
-
-/// The most arguments of a call that takes the short way.
-pub const FEW: usize = 16;
 
 /// What a prototype says, or a function with attributes of its own.
 pub struct Declaration<'r> {
@@ -57,8 +54,8 @@ pub struct Signature<'r> {
     pub is_variadic: bool,
     /// The interface for exactly the declared types, if all of them are C types.
     pub declared: Option<Arc<Interface>>,
-    /// Whether there are [`FEW`] parameters, each with a shortcut, and the result needs only reading.
-    pub is_simple: bool,
+    /// Present if each parameter has a shortcut and a register, and the result needs only reading.
+    pub simple: Option<Registers>,
     /// The interface of the latest call whose arguments had other types.
     recent: RefCell<Option<Arc<Interface>>>,
     pub gate: Arc<Gate>,
@@ -97,12 +94,15 @@ impl<'r> Signature<'r> {
         let result_type = result.as_ref().map_or(CType::Void, |form| form.ctype);
         let types = parameters.iter().map(|parameter| Some(parameter.form.as_ref()?.ctype));
         let types = types.collect::<Option<std::vec::Vec<_>>>();
-        let is_simple = parameters.len() <= FEW
-            && parameters.iter().all(Parameter::has_shortcut)
-            && (result_type.size() <= 16 && result_type.align() <= 8)
-            && (after.is_none() && errcheck.is_none() && paramflags.is_none());
+        let declared = types.map(|types| State::interface(rt, result_type, &types, None)).transpose()?;
+        let is_plain = after.is_none() && errcheck.is_none() && paramflags.is_none();
+        let simple = declared.as_ref().and_then(|declared| declared.registers());
+        let simple = simple.filter(|_| is_plain && parameters.iter().all(Parameter::has_shortcut)).map(|(registers, places)| {
+            parameters.iter_mut().zip(places).for_each(|(parameter, &place)| parameter.register = place);
+            registers
+        });
         rt.new_opaque(Signature {
-            declared: types.map(|types| State::interface(rt, result_type, &types, None)).transpose()?,
+            declared,
             recent: RefCell::default(),
             gate: rt.state::<State>()?.gate.clone(),
             uses_errno: flags & USE_ERRNO != 0,
@@ -112,8 +112,14 @@ impl<'r> Signature<'r> {
             errcheck,
             paramflags,
             is_variadic,
-            is_simple,
+            simple,
         })
+    }
+
+    /// The forms of the parameters. A callback's signature has all of them.
+    #[inline(always)]
+    pub fn forms(&self) -> impl Iterator<Item = &Form<'r>> {
+        self.parameters.iter().map_while(|parameter| parameter.form.as_ref())
     }
 
     pub fn result_type(&self) -> CType {

@@ -7,6 +7,8 @@
 #[cfg(feature = "full")]
 mod external;
 mod once;
+#[cfg(feature = "full")]
+mod pointers;
 #[cfg(feature = "values")]
 mod position;
 #[cfg(feature = "values")]

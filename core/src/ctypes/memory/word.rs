@@ -95,6 +95,28 @@ impl Word {
         Some(if self.whole { Value::word(unit) } else { self.extract(unit) })
     }
 
+    /// Reads a whole integer with one load, as mapped hardware needs. It declines a misaligned one.
+    ///
+    /// # Safety
+    /// The address can be read.
+    #[cfg(feature = "full")]
+    #[inline(always)]
+    pub(super) unsafe fn get_raw<'r>(&self, address: usize) -> Option<Value<'r>> {
+        if self.end != self.size.into() || address & (self.end - 1) != 0 {
+            return None;
+        }
+        let start = ptr::with_exposed_provenance::<u8>(address);
+        // SAFETY: by the contract, and the address is aligned for the size.
+        Some(self.extract(unsafe {
+            match self.size {
+                4 => start.cast::<u32>().read_volatile() as usize,
+                1 => start.read_volatile().into(),
+                2 => start.cast::<u16>().read_volatile().into(),
+                _ => start.cast::<usize>().read_volatile(),
+            }
+        }))
+    }
+
     #[inline(never)]
     pub fn get_any<'r>(&self, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
         let end = self.reach(object, offset)?;

@@ -5,6 +5,7 @@ use crate::ctypes::access::{Member, incompatible};
 use crate::ctypes::address::{Address, null_pointer};
 use crate::ctypes::base::CDATA;
 use crate::ctypes::info::HeapInfo;
+use crate::ctypes::memory::Word;
 use crate::ctypes::state::State;
 use crate::ctypes::{CData, Encoded, Kind, Scalar, StgInfo, abi, require_native_abi};
 use crate::values::Slice;
@@ -36,7 +37,9 @@ impl PointerType {
         let Some(target) = this.lookup(rt, name!("_type_")) else { return Ok(()) };
         let info = StgInfo::of_value(rt, &target)?;
         HeapInfo::attach(rt, this, Kind::Pointer, abi(rt).shape(Scalar::VoidP), &|pointer| {
-            pointer.proto = Some(info.class().to_obj(rt))
+            pointer.stride = info.size();
+            pointer.element = Word::new(0, info.size(), info.bits(rt), info.plain_scalar());
+            pointer.proto = Some(info.class().to_obj(rt));
         })?;
         match (known_pointer_type(rt, info.class())?, info.heap) {
             (Some(_), _) => {}

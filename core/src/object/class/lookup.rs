@@ -103,6 +103,19 @@ impl<'r> Type<'r> {
         }
     }
 
+    /// What [`find`](Self::find) gives, if that is in the cache and is a native method.
+    #[inline(always)]
+    pub(in crate::object) fn cached_native_method(
+        &self,
+        rt: Rt<'r>,
+        name: &Str<'r>,
+    ) -> Option<crate::object::member::NativeRef> {
+        // SAFETY: as in `find`.
+        let entry = unsafe { rt.inner().lookups.entry(self.version(), name) }?;
+        (entry.version == self.version() && ptr::eq(entry.name, name))
+            .then(|| entry.value.as_native_method())?
+    }
+
     #[inline(never)]
     fn find_slowly(&self, rt: Rt<'r>, name: &Str<'r>) -> Value<'r> {
         let value = self.lookup_after(None, name).unwrap_or(Value::UNSET);

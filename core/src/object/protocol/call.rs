@@ -14,6 +14,19 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 impl<'r> Rt<'r> {
     /// `callee(*args)`. [`Value::call`] converts Rust arguments first.
     pub fn call(self, callee: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        // Script functions, closures and foreign functions all have a native `__call__`.
+        if cfg!(target_pointer_width = "64")
+            && let Some(class) = callee.heap_class().filter(|class| !class.is_metaclass())
+            && let Some(native) = class.cached_native_method(self, Slot::Call.name())
+        {
+            return native.call(self, callee, args);
+        }
+        self.call_anything(callee, args)
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(always))]
+    fn call_anything(self, callee: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         if let Some(native) = callee.as_native() {
             let this = match (native.kind(), args.get(0)) {
                 (tag::FUNCTION, _) => return native.call(self, Value::none(), args),

@@ -62,7 +62,8 @@ pub enum Fit {
 }
 
 /// Whether the host follows the x86-64 System V convention.
-pub(super) const SYSTEM_V: bool = cfg!(all(target_arch = "x86_64", target_pointer_width = "64", unix));
+pub(super) const SYSTEM_V: bool =
+    cfg!(all(target_arch = "x86_64", target_pointer_width = "64", unix, not(target_os = "cygwin")));
 
 const DISPUTED: Refusal = "is passed in different ways by different C compilers";
 const OVER_ALIGNED: Refusal = "is aligned more strictly than libffi can align an argument";
@@ -124,12 +125,29 @@ impl CType {
         self.size().div_ceil(8)
     }
 
-    /// Extends the low bytes of a word to all of it, as registers must hold an integer.
+    /// How to extend a value to a word. Only an integer needs it.
+    pub fn extension(self) -> Extension {
+        match self {
+            CType::Integer { size, signed } => {
+                let mask = u64::MAX >> (64 - 8 * u32::from(size));
+                Extension { mask, sign: if signed { mask ^ mask >> 1 } else { 0 } }
+            }
+            _ => Extension { mask: u64::MAX, sign: 0 },
+        }
+    }
+}
+
+/// Extends the low bytes of a word to all of it, as registers must hold an integer.
+#[derive(Clone, Copy)]
+pub struct Extension {
+    mask: u64,
+    sign: u64,
+}
+
+impl Extension {
     #[inline(always)]
-    pub fn extend(self, word: u64) -> u64 {
-        let CType::Integer { size, signed } = self else { return word };
-        let unused = 64 - 8 * u32::from(size);
-        if signed { ((word << unused) as i64 >> unused) as u64 } else { word << unused >> unused }
+    pub fn apply(self, word: u64) -> u64 {
+        ((word & self.mask) ^ self.sign).wrapping_sub(self.sign)
     }
 }
 

@@ -4,6 +4,7 @@
 //! integers extended to a whole word.
 
 use super::classify::{Bank, CType, Passing, Refusal, SYSTEM_V};
+use super::direct::Registers;
 use libffi::raw::{self, ffi_cif, ffi_type};
 use smallvec::SmallVec;
 use std::ffi::c_void;
@@ -23,11 +24,9 @@ pub(super) struct Part {
 
 /// The way to a function whose arguments and result all travel in registers.
 struct Direct {
-    /// The word of the frame that each register of each bank takes.
-    words: [[u8; 8]; 2],
-    used: [usize; 2],
-    /// Which of `rax`, `rdx`, `xmm0` and `xmm1` holds each word of the result.
-    result: [u8; 2],
+    /// Which of [`Registers::FILE`] each [`Part`] takes.
+    places: Vec<u8>,
+    registers: Registers,
 }
 
 /// A signature, prepared for any number of calls and callbacks.
@@ -40,6 +39,8 @@ pub struct Interface {
     frame_words: usize,
     result_words: usize,
     pub(super) parts: Vec<Part>,
+    /// Whether each argument is a scalar of at most one word.
+    pub(super) takes_words: bool,
     /// How many bytes libffi takes from a callback as its result.
     pub(super) result_size: usize,
     _types: Types,
@@ -141,7 +142,7 @@ impl Interface {
             return Err("needs a little-endian host");
         }
         let mut types = Types::default();
-        let mut direct = Direct { words: [[0; 8]; 2], used: [0; 2], result: [0; 2] };
+        let (mut used, mut taken) = ([0; 2], Vec::new());
         let returned = banks(result);
         let mut all_in_registers = returned.is_some();
         let (mut result_type, mut result_size) = (types.whole(result), result.size());
@@ -155,15 +156,9 @@ impl Interface {
             // libffi would look for such a record in the wrong registers.
             (CType::Record { passing: Passing::X87, .. }, _) => result_type = types.whole(CType::LongDouble),
             // The address for the result takes the first register.
-            (CType::Record { passing: Passing::Memory, .. }, _) => direct.used[Bank::Integer as usize] = 1,
+            (CType::Record { passing: Passing::Memory, .. }, _) => used[Bank::Integer as usize] = 1,
             _ => {}
         }
-        direct.result = match returned.as_deref() {
-            Some([Bank::Integer, Bank::Sse]) => [0, 2],
-            Some([Bank::Sse, Bank::Integer]) => [2, 0],
-            Some([Bank::Sse, ..]) => [2, 3],
-            _ => [0, 1],
-        };
 
         let (mut places, mut parts, mut word, mut fixed_parts) = (Vec::new(), Vec::new(), 0usize, None);
         for (index, &argument) in arguments.iter().enumerate() {
@@ -174,13 +169,13 @@ impl Interface {
             places.push(word);
             let has_room = |banks: &SmallVec<[Bank; 2]>| {
                 let wanted = |bank| banks.iter().filter(|&&other| other as usize == bank).count();
-                (0..2).all(|bank| direct.used[bank] + wanted(bank) <= REGISTERS[bank])
+                (0..2).all(|bank| used[bank] + wanted(bank) <= REGISTERS[bank])
             };
             let registers = banks(argument).filter(has_room);
             all_in_registers &= registers.is_some();
-            for (word, &bank) in (word..).zip(registers.iter().flatten()) {
-                direct.words[bank as usize][direct.used[bank as usize]] = word as u8;
-                direct.used[bank as usize] += 1;
+            for &bank in registers.iter().flatten() {
+                taken.push((bank as usize * REGISTERS[0] + used[bank as usize]) as u8);
+                used[bank as usize] += 1;
             }
             match (argument, registers) {
                 (CType::Record { passing: Passing::Nothing, .. }, _) => {}
@@ -222,12 +217,17 @@ impl Interface {
             arguments: arguments.to_vec(),
             fixed,
             cif,
-            // Padding makes a frame at most four times as long as its registers, so a byte indexes it.
-            direct: all_in_registers.then_some(direct),
+            direct: returned.filter(|_| all_in_registers).map(|returned| Direct {
+                places: taken,
+                registers: Registers::new(used[Bank::Sse as usize], &returned),
+            }),
             places,
-            frame_words: word.max(1),
+            frame_words: word,
             result_words: result.words().max(2),
             parts,
+            takes_words: arguments
+                .iter()
+                .all(|each| matches!(each, CType::Integer { .. } | CType::Float | CType::Double)),
             result_size,
             _types: types,
         })
@@ -255,24 +255,28 @@ impl Interface {
         ptr::from_ref(&self.cif).cast_mut()
     }
 
+    /// How to call without a frame, and the register of each scalar or eightbyte, if all travel in registers.
+    pub fn registers(&self) -> Option<(Registers, &[u8])> {
+        self.direct.as_ref().map(|direct| (direct.registers, &*direct.places))
+    }
+
     /// Calls the function at `address`. Of a small integer result, only its own bytes mean anything.
     ///
     /// # Safety
     /// The function has this signature and is sound to call with these arguments. `frame` and `result` are
     /// aligned for the types in them.
-    #[inline(always)]
     pub unsafe fn call(&self, address: usize, frame: &mut [u64], result: &mut [u64]) {
-        assert!(frame.len() >= self.frame_words && result.len() >= self.result_words.max(2));
-        match &self.direct {
-            #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", unix))]
-            // SAFETY: by the contract, and the frame is long enough.
-            Some(direct) => result[..2].copy_from_slice(&unsafe { direct.call(address, frame) }),
+        assert!(frame.len() >= self.frame_words && result.len() >= self.result_words);
+        let Some((registers, places)) = self.registers() else {
             // SAFETY: by the contract, and both buffers are long enough.
-            _ => unsafe { self.call_through_libffi(address, frame, result) },
-        }
+            return unsafe { self.call_through_libffi(address, frame, result) };
+        };
+        let mut file = Registers::FILE;
+        self.parts.iter().zip(places).for_each(|(part, &place)| file[usize::from(place)] = frame[part.word]);
+        // SAFETY: by the contract.
+        result[..2].copy_from_slice(&unsafe { registers.call(address, &file) });
     }
 
-    #[inline(never)]
     unsafe fn call_through_libffi(&self, address: usize, frame: &mut [u64], result: &mut [u64]) {
         let frame = frame.as_mut_ptr();
         // libffi may change this list, so each call makes its own.
@@ -288,35 +292,3 @@ impl Interface {
     }
 }
 
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", unix))]
-impl Direct {
-    /// Loads the argument registers and calls, without the classification that libffi repeats on each call.
-    ///
-    /// # Safety
-    /// As for [`Interface::call`], and `frame` has all the words of the interface's frame.
-    #[inline(always)]
-    unsafe fn call(&self, address: usize, frame: &[u64]) -> [u64; 2] {
-        // SAFETY: each index is that of an argument's word, or zero, and no frame is empty.
-        let load = |bank: Bank, register: usize| unsafe {
-            *frame.get_unchecked(usize::from(self.words[bank as usize][register]))
-        };
-        let (integer, sse) = (|at| load(Bank::Integer, at), |at| load(Bank::Sse, at));
-        let mut out = [0u64; 4];
-        // SAFETY: this is a System V call. Without `nostack` the stack is aligned and has no red zone in use,
-        // and all that a callee may change is declared. It ignores registers for which it has no parameter,
-        // and a variadic one learns from `al` how many vector registers count.
-        unsafe {
-            std::arch::asm!(
-                "call r11",
-                in("r11") address,
-                in("rdi") integer(0), in("rsi") integer(1), inout("rdx") integer(2) => out[1],
-                in("rcx") integer(3), in("r8") integer(4), in("r9") integer(5),
-                inout("xmm0") sse(0) => out[2], inout("xmm1") sse(1) => out[3], in("xmm2") sse(2), in("xmm3") sse(3),
-                in("xmm4") sse(4), in("xmm5") sse(5), in("xmm6") sse(6), in("xmm7") sse(7),
-                inout("rax") self.used[Bank::Sse as usize] as u64 => out[0],
-                clobber_abi("sysv64"),
-            );
-        }
-        self.result.map(|register| out[usize::from(register & 3)])
-    }
-}

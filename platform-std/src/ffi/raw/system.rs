@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::error::Error;
 use std::ffi::{OsStr, c_int, c_void};
 use std::mem::ManuallyDrop;
+use std::ops::Range;
 
 #[cfg(unix)]
 use libloading::os::unix::Library as Loaded;
@@ -74,6 +75,14 @@ pub fn swap_errno() {
 
 /// How many bytes of this thread's stack are free, or else a size that threads have at the least.
 pub fn stack_left() -> usize {
+    thread_local!(static STACK: Range<usize> = stack_bounds());
+    let here = 0u8;
+    let here = std::hint::black_box(&raw const here).addr();
+    STACK.with(|stack| if stack.contains(&here) { here - stack.start } else { 128 * 1024 })
+}
+
+/// The addresses of this thread's stack; none if the system does not tell.
+fn stack_bounds() -> Range<usize> {
     #[cfg(target_os = "linux")]
     {
         let mut attributes = std::mem::MaybeUninit::uninit();
@@ -83,12 +92,9 @@ pub fn stack_left() -> usize {
             if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
                 libc::pthread_attr_getstack(attributes.as_ptr(), &mut lowest, &mut size);
                 libc::pthread_attr_destroy(attributes.as_mut_ptr());
+                return lowest.addr()..lowest.addr() + size;
             }
         }
-        if let Some(left) = attributes.as_ptr().addr().checked_sub(lowest.addr()).filter(|&left| left < size)
-        {
-            return left;
-        }
     }
-    128 * 1024
+    0..0
 }

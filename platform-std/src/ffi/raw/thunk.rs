@@ -1,7 +1,8 @@
 //! Code addresses that C can call, made by libffi's closures.
 
+use super::frame::as_bytes_mut;
 use super::gate::Gate;
-use super::interface::Interface;
+use super::interface::{Interface, Part};
 use super::system::swap_errno;
 use libffi::raw::{self, ffi_cif, ffi_closure};
 use std::collections::VecDeque;
@@ -29,19 +30,28 @@ pub struct Invocation<'a> {
     pub is_guest: bool,
 }
 
-impl Invocation<'_> {
+impl<'a> Invocation<'a> {
+    /// The arguments, if each is a scalar of at most one word.
+    #[inline(always)]
+    pub fn words(&self) -> Option<impl Iterator<Item = u64> + use<'a>> {
+        // SAFETY: libffi points at a value of the part's size, and aligns it.
+        let read = |(part, &source): (&Part, &*const u8)| unsafe {
+            match part.size {
+                8 => source.cast::<u64>().read_unaligned(),
+                4 => source.cast::<u32>().read().into(),
+                2 => source.cast::<u16>().read().into(),
+                _ => source.read().into(),
+            }
+        };
+        self.interface.takes_words.then(|| self.interface.parts.iter().zip(self.parts).map(read))
+    }
+
     /// Copies the arguments into a zeroed frame.
-    #[inline]
     pub fn read_arguments(&self, frame: &mut [u64]) {
         for (part, &source) in self.interface.parts.iter().zip(self.parts) {
-            let words = &mut frame[part.word..][..part.size.div_ceil(8)];
-            // SAFETY: libffi points at a value of the part's size, and `words` has room for it.
-            unsafe {
-                match part.size {
-                    8 => words[0] = source.cast::<u64>().read_unaligned(),
-                    size => ptr::copy_nonoverlapping(source, words.as_mut_ptr().cast(), size),
-                }
-            }
+            let bytes = &mut as_bytes_mut(&mut frame[part.word..])[..part.size];
+            // SAFETY: libffi points at a value of the part's size.
+            unsafe { ptr::copy_nonoverlapping(source, bytes.as_mut_ptr(), bytes.len()) };
         }
     }
 }
@@ -137,7 +147,10 @@ unsafe extern "C" fn arrive(
     let (result, parts) = unsafe {
         let result =
             if interface.result_size == 0 { NonNull::dangling().as_ptr() } else { result.cast::<u8>() };
-        result.write_bytes(0, interface.result_size);
+        match interface.result_size {
+            8 => result.cast::<u64>().write_unaligned(0),
+            size => result.write_bytes(0, size),
+        }
         let parts = if interface.parts.is_empty() { NonNull::dangling().as_ptr() } else { parts };
         (
             std::slice::from_raw_parts_mut(result, interface.result_size),
