@@ -44,7 +44,9 @@ fn element<'a, 'r>(rt: Rt<'r>, class: &'a Type<'r>, index: &Value<'r>) -> Option
         && let Some(index) = index.as_isize()
     {
         let index = wrap_index(index, info.length);
-        if index < info.length && (info.unchanged.get() == class.version() || is_unchanged(rt, class, info, &ARRAY)) {
+        if index < info.length
+            && (info.unchanged.get() == class.version() || is_unchanged(rt, class, info, &ARRAY))
+        {
             return Some((info, index * info.stride));
         }
     }
@@ -187,7 +189,7 @@ impl<'a, 'r> Cursor<'a, 'r> {
                 && is_unchanged(rt, class, info, &super::types::pointer::POINTER)
         }
         // No step leads into a pointer, so the cursor is still at its object.
-        let info = self.class.data_as::<HeapInfo>().filter(|info| info.kind == Kind::Pointer)?;
+        let info = self.class.data_as::<HeapInfo>().filter(|info| info.kind == super::Kind::Pointer)?;
         if info.unchanged.get() != self.class.version() && !may_follow(rt, self.class, info) {
             return None;
         }

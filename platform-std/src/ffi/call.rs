@@ -33,10 +33,15 @@ impl<'r> Signature<'r> {
                 // SAFETY: a signature exists only where raw addresses are allowed, and whoever allowed them
                 // answers for the declaration and the arguments.
                 let call = || unsafe { registers.call(address, &file) };
-                return self.read_result(rt, &if self.is_surrounded() { self.surround(rt, call) } else {
-                    // SAFETY: as above.
-                    unsafe { registers.call(address, &file) }
-                });
+                return self.read_result(
+                    rt,
+                    &if self.is_surrounded() {
+                        self.surround(rt, call)
+                    } else {
+                        // SAFETY: as above.
+                        unsafe { registers.call(address, &file) }
+                    },
+                );
             }
         }
         self.call_in_full(rt, function, address, args)

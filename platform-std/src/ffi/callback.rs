@@ -102,7 +102,12 @@ fn respond<'r>(
 }
 
 #[inline(never)]
-fn respond_in_full<'r>(rt: Rt<'r>, signature: &Signature<'r>, callable: &Value<'r>, invocation: &mut Invocation<'_>) -> Result<()> {
+fn respond_in_full<'r>(
+    rt: Rt<'r>,
+    signature: &Signature<'r>,
+    callable: &Value<'r>,
+    invocation: &mut Invocation<'_>,
+) -> Result<()> {
     let mut values = SmallVec::<[Value; 16]>::new();
     let read = with_words(invocation.interface.frame_words(), 8, |frame| {
         invocation.read_arguments(frame);
@@ -116,7 +121,13 @@ fn respond_in_full<'r>(rt: Rt<'r>, signature: &Signature<'r>, callable: &Value<'
 }
 
 #[inline(always)]
-fn call_with<'r>(rt: Rt<'r>, signature: &Signature<'r>, callable: &Value<'r>, values: &mut [Value<'r>], result: &mut [u8]) -> Result<()> {
+fn call_with<'r>(
+    rt: Rt<'r>,
+    signature: &Signature<'r>,
+    callable: &Value<'r>,
+    values: &mut [Value<'r>],
+    result: &mut [u8],
+) -> Result<()> {
     let value = rt.call(callable, Args::new(rt, values, 0)?)?;
     for (form, value) in signature.forms().zip(values) {
         form.give_back(std::mem::take(value));

@@ -77,7 +77,13 @@ impl<'r> Form<'r> {
             None if info.kind() == Kind::Pointer => Reading::Pointer,
             None => Reading::Instance,
         };
-        Ok(Form { class: info.class().to_obj(rt), ctype, extension: ctype.extension(), reading, spare: Field::empty() })
+        Ok(Form {
+            class: info.class().to_obj(rt),
+            ctype,
+            extension: ctype.extension(),
+            reading,
+            spare: Field::empty(),
+        })
     }
 
     /// The form of a parameter.

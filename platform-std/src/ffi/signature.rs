@@ -97,10 +97,12 @@ impl<'r> Signature<'r> {
         let declared = types.map(|types| State::interface(rt, result_type, &types, None)).transpose()?;
         let is_plain = after.is_none() && errcheck.is_none() && paramflags.is_none();
         let simple = declared.as_ref().and_then(|declared| declared.registers());
-        let simple = simple.filter(|_| is_plain && parameters.iter().all(Parameter::has_shortcut)).map(|(registers, places)| {
-            parameters.iter_mut().zip(places).for_each(|(parameter, &place)| parameter.register = place);
-            registers
-        });
+        let simple = simple.filter(|_| is_plain && parameters.iter().all(Parameter::has_shortcut)).map(
+            |(registers, places)| {
+                parameters.iter_mut().zip(places).for_each(|(parameter, &place)| parameter.register = place);
+                registers
+            },
+        );
         rt.new_opaque(Signature {
             declared,
             recent: RefCell::default(),

@@ -95,6 +95,23 @@ print(library.apply(address, 1), library.apply(address, 1))";
     assert_eq!(Compiled::new(SOURCE).run(script), "2 0\n");
 }
 
+#[test]
+fn a_pointer_argument_is_new_to_each_call() {
+    let script = "
+kept, numbers = [], (c_short * 3)(-1, 2, 3)
+def visit(p, how):
+    print(p[0], p[-1], hasattr(p, 'mark'), p._objects, end='; ')
+    if how == 1: kept.append(p)
+    if how == 2: p.mark = 1
+    if how == 3: p.contents = c_short(9)
+visit = CFUNCTYPE(None, POINTER(c_short), c_int)(visit)
+for how in range(5):
+    visit(cast(addressof(numbers) + 2 + how % 2 * 2, POINTER(c_short)), how)
+print(kept[0][0])";
+    let (even, odd) = ("2 -1 False None; ", "3 2 False None; ");
+    assert_eq!(Compiled::new(SOURCE).run(script), format!("{even}{odd}{even}{odd}{even}3\n"));
+}
+
 #[derive(Native, Default)]
 struct Kept<'r>(Field<'r>);
 

@@ -17,7 +17,10 @@ impl Registers {
     pub const FILE: [u64; 16] = [0; 16];
 
     pub(super) fn new(vectors: usize, result: &[Bank]) -> Self {
-        Registers { vectors: vectors as u8, returns_vector: [0, 1].map(|word| result.get(word) == Some(&Bank::Sse)) }
+        Registers {
+            vectors: vectors as u8,
+            returns_vector: [0, 1].map(|word| result.get(word) == Some(&Bank::Sse)),
+        }
     }
 
     /// Loads the registers, calls, and gives the words of the result.
