@@ -60,7 +60,8 @@ unsafe fn handle(context: NonNull<()>, invocation: &mut Invocation<'_>) {
     let guest = invocation.is_guest.then(|| rt.existing_state::<State>()).flatten();
     let mut run = move || {
         if respond(rt, &signature, &callable, invocation).is_err() {
-            rt.report_unraisable();
+            // A `RecursionError` has used up the allowance, and telling of it needs some more.
+            rt.on_this_stack(stack_left() / 2, || rt.report_unraisable());
         }
     };
     let outcome = match guest {
