@@ -97,7 +97,13 @@ pub(super) fn throw<'r>(rt: Rt<'r>, exception: &Value<'r>, cause: &Value<'r>) ->
 pub(super) fn context_method<'r>(rt: Rt<'r>, manager: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
     match manager.class().lookup(rt, name) {
         Some(method) => rt.bind(method, Some(manager), manager.class()),
-        None => Err(raise!(rt, TypeError, "'{t}' object is not a context manager", manager)),
+        None => Err(raise!(
+            rt,
+            TypeError,
+            "'{t}' object does not support the context manager protocol (missed {} method)",
+            manager,
+            name
+        )),
     }
 }
 

@@ -92,11 +92,11 @@ pub(super) fn release(registers: &mut [Value<'_>], instruction: &Instruction) {
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline(always))]
 fn release_temporaries(registers: &mut [Value<'_>], instruction: &Instruction) {
-    if instruction.has(flag::TEMP_C) {
-        take(registers, instruction.c).discard();
-    }
     if instruction.has(flag::TEMP_B) {
         take(registers, instruction.b).discard();
+    }
+    if instruction.has(flag::TEMP_C) {
+        take(registers, instruction.c).discard();
     }
     if instruction.has(flag::TEMP_A) {
         take(registers, instruction.a).discard();
