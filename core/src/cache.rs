@@ -28,10 +28,12 @@ enum Found {
     Constant,
     /// `value` is a data descriptor.
     Descriptor,
-    /// `value` is a `CField` that lies inside the instance, which holds `CData`. `offset` is 1 if
-    /// [`CField::is_nested_in`] the class.
+    /// `value` is a `CField` that lies inside the instance, which holds `CData`.
     #[cfg(feature = "values")]
     Member,
+    /// For getting only: a `Member` that [`CField::is_nested_in`] the class.
+    #[cfg(feature = "values")]
+    Nested,
 }
 
 /// The cache of one attribute at one place in a program, guarded by the version tag of the last class seen.
@@ -293,7 +295,7 @@ impl<'r> AttrCache<'r> {
         let (found, offset) = match (slot, offset_of(this.dict_field())) {
             (Some(offset), _) => (Found::Slot, offset),
             #[cfg(feature = "values")]
-            _ if is_member(rt, class, &attribute) => (Found::Member, is_nested(class, &attribute)),
+            _ if is_member(rt, class, &attribute) => (Found::Member, 0),
             _ if attribute.is_data_descriptor() => (Found::Descriptor, 0),
             _ if attribute.binds_as_method() => (Found::Method, 0),
             _ if kind.has(flag::SET | flag::HEAP) => (Found::Nothing, 0),
@@ -316,6 +318,13 @@ impl<'r> AttrCache<'r> {
     ) -> bool {
         self.get.set(if class.has(flag::GETATTRIBUTE) { Found::Nothing } else { found });
         self.set.set(if class.has(flag::SETATTR) { Found::Nothing } else { found });
+        #[cfg(feature = "values")]
+        if FAST_PATHS
+            && self.get.get() == Found::Member
+            && attribute.downcast::<CField>().is_some_and(|field| field.is_nested_in(class))
+        {
+            self.get.set(Found::Nested);
+        }
         self.offset.set(offset);
         // SAFETY: the version tag guards the alias.
         self.value.set(unsafe { attribute.alias() });
@@ -330,16 +339,11 @@ fn is_member<'r>(rt: Rt<'r>, class: &Type<'r>, attribute: &Value<'r>) -> bool {
     FAST_PATHS && attribute.downcast::<CField>().is_some_and(|field| field.fits(rt, class))
 }
 
-#[cfg(feature = "values")]
-fn is_nested<'r>(class: &Type<'r>, attribute: &Value<'r>) -> u16 {
-    attribute.downcast::<CField>().is_some_and(|field| field.is_nested_in(class)).into()
-}
-
 /// What a [`Cursor`](crate::ctypes::Cursor) asks, which has a class but no instance.
 #[cfg(feature = "values")]
 impl<'r> AttrCache<'r> {
     /// # Safety
-    /// The cache knows a live class and has found `Member`, and no other code runs during the borrow.
+    /// The cache knows a live class and has found `Member` or `Nested`, and no other code runs during the borrow.
     #[inline(always)]
     unsafe fn member(&self) -> &CField<'r> {
         // SAFETY: by the contract.
@@ -354,10 +358,10 @@ impl<'r> AttrCache<'r> {
     /// The type and the offset of a field that has members.
     #[inline(always)]
     pub(crate) fn nested_field<'a>(&self, class: &'a Type<'r>) -> Option<(&'a Type<'r>, usize)> {
-        if !self.has_member(class, &self.get) || self.offset.get() == 0 {
+        if !FAST_PATHS || class.version() != self.version.get() || self.get.get() != Found::Nested {
             return None;
         }
-        // SAFETY: the cache has the member, and by `offset` the class keeps it for as long as it is borrowed.
+        // SAFETY: the cache has the member, and the class keeps a nested one for as long as it is borrowed.
         let field: &'a CField = unsafe { &*core::ptr::from_ref(self.member()) };
         Some((field.field_type(), field.place().offset))
     }
@@ -394,12 +398,13 @@ impl<'r> AttrCache<'r> {
     ) -> Option<Obj<'r, CField<'r>>> {
         if class.version() != self.version.get() {
             let attribute = class.lookup(rt, name).filter(|attribute| is_member(rt, class, attribute))?;
-            self.remember(rt, class, &attribute, Found::Member, is_nested(class, &attribute));
+            self.remember(rt, class, &attribute, Found::Member, 0);
         }
-        // SAFETY: as in `nested_field`.
-        self.has_member(class, if setting { &self.set } else { &self.get })
-            .then(|| unsafe { self.value() })?
-            .downcast()
-            .cloned()
+        let found = if setting { self.set.get() } else { self.get.get() };
+        let known = FAST_PATHS
+            && class.version() == self.version.get()
+            && matches!(found, Found::Member | Found::Nested);
+        // SAFETY: the cache has the member, and counting a reference runs no other code.
+        if known { unsafe { self.value() }.downcast().cloned() } else { None }
     }
 }

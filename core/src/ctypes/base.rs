@@ -66,6 +66,7 @@ fn initialize<'r>(rt: Rt<'r>, this: &Value<'r>, args: Args<'_, 'r>) -> Result<()
     args.keywords().iter().try_for_each(|[name, value]| rt.setattr(this, name.extract(rt)?, value))
 }
 
+#[cfg_attr(not(feature = "values"), expect(dead_code, reason = "it only names the table"))]
 struct Structure;
 
 /// `ctypes.Structure`.

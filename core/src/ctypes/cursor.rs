@@ -2,10 +2,11 @@
 
 use super::access::Member;
 use super::info::HeapInfo;
+use super::memory::Word;
 use super::types::array::{ARRAY, wrap_index};
-use super::{CData, FAST_PATHS, FOREIGN, HOSTED, Key, Spot, StgInfo};
+use super::{CData, FAST_PATHS, FOREIGN, Key, Spot, StgInfo};
 use crate::object::flag;
-use crate::{AttrCache, Obj, Result, Rt, Slot, Str, Type, Value};
+use crate::{AttrCache, Obj, Result, Rt, Slot, Type, Value};
 
 /// A place inside a ctypes object, in RAM or on a device.
 ///
@@ -21,8 +22,9 @@ use crate::{AttrCache, Obj, Result, Rt, Slot, Str, Type, Value};
 ///
 /// // points[1].y
 /// let (y, cache) = (name!("y"), AttrCache::new());
-/// let cursor = Cursor::new(&points).and_then(|array| array.enter_item(rt, &Value::int(1))).unwrap();
-/// assert_eq!(cursor.get(rt, &cache, y)?.as_isize(), Some(4));
+/// let cursor = Cursor::new(&points).unwrap().enter(rt, None, Key::Index(&Value::int(1))).unwrap();
+/// assert_eq!(cursor.finish(rt, Some(&cache), Key::Name(y), None)?.as_isize(), Some(4));
+/// assert_eq!(cursor.try_get(&cache).unwrap().as_isize(), Some(4));
 /// # Ok(()) }).unwrap();
 /// ```
 #[derive(Clone, Copy)]
@@ -35,26 +37,37 @@ pub struct Cursor<'a, 'r> {
     tag: Option<u32>,
 }
 
-/// The information of an array and the offset of an element, if indexing means what `Array` says.
+/// The information of an array and the offset of an element, if indexing is known to mean what `Array` says.
 #[inline(always)]
-fn element<'a, 'r>(rt: Rt<'r>, class: &'a Type<'r>, index: &Value<'r>) -> Option<(&'a HeapInfo<'r>, usize)> {
-    // Only an array has a length.
+fn element<'a, 'r>(class: &'a Type<'r>, index: &Value<'r>) -> Option<(&'a HeapInfo<'r>, usize)> {
     if FAST_PATHS
         && let Some(info) = class.data_as::<HeapInfo>()
         && let Some(index) = index.as_isize()
     {
         let index = wrap_index(index, info.length);
-        if index < info.length
-            && (info.unchanged.get() == class.version() || is_unchanged(rt, class, info, &ARRAY))
-        {
+        if index < info.length && info.unchanged.get() == class.version() {
             return Some((info, index * info.stride));
         }
     }
     None
 }
 
-#[cold]
+/// As [`element`], finding out first whether the class overrides indexing.
 #[inline(never)]
+fn learn_element<'a, 'r>(
+    rt: Rt<'r>,
+    class: &'a Type<'r>,
+    index: &Value<'r>,
+) -> Option<(&'a HeapInfo<'r>, usize)> {
+    // Only an array has a length.
+    let info = class.data_as::<HeapInfo>().filter(|info| FAST_PATHS && info.length != 0)?;
+    if info.unchanged.get() != class.version() && !is_unchanged(rt, class, info, &ARRAY) {
+        return None;
+    }
+    element(class, index)
+}
+
+/// Whether `class` indexes as `base` does, which `info` then remembers.
 fn is_unchanged<'r>(
     rt: Rt<'r>,
     class: &Type<'r>,
@@ -73,7 +86,6 @@ fn is_unchanged<'r>(
     unchanged
 }
 
-// The slow paths take a copy of the cursor, so that on the fast ones it can stay in registers.
 impl<'a, 'r> Cursor<'a, 'r> {
     /// Starts at a ctypes instance.
     #[inline(always)]
@@ -94,39 +106,53 @@ impl<'a, 'r> Cursor<'a, 'r> {
         }
     }
 
-    /// Moves to the attribute that `cache` serves, if it is a nested record or array.
+    /// [`enter`](Self::enter) for an attribute that `cache` knows: a few instructions, inlined.
     #[inline(always)]
-    pub fn enter(self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>) -> Option<Self> {
-        match cache.nested_field(self.class) {
-            Some((class, offset)) => self.descend(class, offset),
-            None => self.enter_slowly(rt, Some(cache), Key::Name(name)),
-        }
-    }
-
-    /// Moves to an element that is a record or an array.
-    #[inline(always)]
-    pub fn enter_item(self, rt: Rt<'r>, index: &Value<'r>) -> Option<Self> {
-        match element(rt, self.class, index) {
-            Some((HeapInfo { nests: true, proto: Some(class), .. }, offset)) => self.descend(class, offset),
-            _ => self.enter_slowly(rt, None, Key::Index(index)),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn enter_slowly(self, rt: Rt<'r>, cache: Option<&AttrCache<'r>>, key: Key<'_, 'r>) -> Option<Self> {
-        if let Some(mut spot) = self.foreign(key) {
-            let moved = (spot.device.step)(rt, &mut spot, key);
-            return moved.then_some(Cursor {
-                offset: spot.address.wrapping_sub(self.object.address()),
-                tag: Some(spot.tag),
-                ..self
-            });
-        }
-        let (Some(cache), Key::Name(name)) = (cache, key) else { return None };
-        cache.learn_field(rt, self.class, name, false)?;
+    pub fn try_enter(self, cache: &AttrCache<'r>) -> Option<Self> {
         let (class, offset) = cache.nested_field(self.class)?;
         self.descend(class, offset)
+    }
+
+    /// [`enter`](Self::enter) for an element of an array type that has been entered before, inlined.
+    #[inline(always)]
+    pub fn try_enter_item(self, index: &Value<'r>) -> Option<Self> {
+        self.enter_element(element(self.class, index)?)
+    }
+
+    #[inline(always)]
+    fn enter_element(self, (info, offset): (&'a HeapInfo<'r>, usize)) -> Option<Self> {
+        match &info.proto {
+            Some(class) if info.nests => self.descend(class, offset),
+            _ => None,
+        }
+    }
+
+    /// Reads an integer field in RAM that `cache` knows, inlined.
+    #[inline(always)]
+    pub fn try_get(self, cache: &AttrCache<'r>) -> Option<Value<'r>> {
+        cache.get_word(self.class, self.object, self.offset)
+    }
+
+    /// Assigns one, and says whether it did.
+    #[inline(always)]
+    pub fn try_set(self, cache: &AttrCache<'r>, value: &Value<'r>) -> bool {
+        cache.set_word(self.class, self.object, self.offset, value)
+    }
+
+    /// Moves to a member that is a record or an array. `cache` serves the key if that is a name.
+    #[inline(never)]
+    pub fn enter(&self, rt: Rt<'r>, cache: Option<&AttrCache<'r>>, key: Key<'_, 'r>) -> Option<Self> {
+        if let Some(mut spot) = self.foreign(key) {
+            let moved = (spot.device.step)(rt, &mut spot, key);
+            let offset = spot.address.wrapping_sub(self.object.address());
+            return moved.then_some(Cursor { offset, tag: Some(spot.tag), ..*self });
+        }
+        match key {
+            Key::Name(name) => {
+                cache?.learn_field(rt, self.class, name, false).and_then(|_| self.try_enter(cache?))
+            }
+            Key::Index(index) => self.enter_element(learn_element(rt, self.class, index)?),
+        }
     }
 
     /// The spot, if its device decides what the key means. Names with a leading underscore may be the class's.
@@ -142,40 +168,6 @@ impl<'a, 'r> Cursor<'a, 'r> {
             tag: self.tag.unwrap_or(spot.tag),
             ..spot
         })
-    }
-
-    /// Reads an attribute that is a plain value. It gives [`Value::UNSET`] if it declines.
-    #[inline(always)]
-    pub fn get(self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>) -> Result<Value<'r>> {
-        match cache.get_word(self.class, self.object, self.offset) {
-            Some(value) => Ok(value),
-            None => self.finish(rt, Some(cache), Key::Name(name), None),
-        }
-    }
-
-    /// Assigns an attribute, and says whether it did.
-    #[inline(always)]
-    pub fn set(self, rt: Rt<'r>, cache: &AttrCache<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<bool> {
-        if cache.set_word(self.class, self.object, self.offset, value) {
-            return Ok(true);
-        }
-        self.assign(rt, Some(cache), Key::Name(name), value)
-    }
-
-    /// As [`get`](Self::get), for an element.
-    #[inline(always)]
-    pub fn get_item(self, rt: Rt<'r>, index: &Value<'r>) -> Result<Value<'r>> {
-        if HOSTED
-            && let Some((info, offset)) = element(rt, self.class, index)
-            && let Some(value) = info.element.get(self.object, self.offset.wrapping_add(offset))
-        {
-            return Ok(value);
-        }
-        #[cfg(all(feature = "full", target_pointer_width = "64"))]
-        if let Some(value) = self.pointee(rt, index) {
-            return Ok(value);
-        }
-        self.finish(rt, None, Key::Index(index), None)
     }
 
     /// `pointer[index]`, for a pointer to integers that came from C.
@@ -197,46 +189,32 @@ impl<'a, 'r> Cursor<'a, 'r> {
         unsafe { self.object.follow(&info.element, index.as_isize()?.checked_mul(info.stride as isize)?) }
     }
 
-    /// As [`set`](Self::set), for an element.
-    #[inline(always)]
-    pub fn set_item(self, rt: Rt<'r>, index: &Value<'r>, value: &Value<'r>) -> Result<bool> {
-        if HOSTED
-            && let Some((info, offset)) = element(rt, self.class, index)
-            && info.element.set(self.object, self.offset.wrapping_add(offset), value)
-        {
-            return Ok(true);
-        }
-        self.assign(rt, None, Key::Index(index), value)
-    }
-
-    #[cold]
+    /// The last step of a path: reads a member that is a plain value, or with `value` assigns any member and
+    /// gives `None`. It gives [`Value::UNSET`] if it declines.
     #[inline(never)]
-    fn assign(
-        self,
-        rt: Rt<'r>,
-        cache: Option<&AttrCache<'r>>,
-        key: Key<'_, 'r>,
-        value: &Value<'r>,
-    ) -> Result<bool> {
-        Ok(!self.finish(rt, cache, key, Some(value))?.is_unset())
-    }
-
-    /// The last step of a path, in general: a read, or with `value` an assignment.
-    #[cold]
-    #[inline(never)]
-    fn finish(
-        self,
+    pub fn finish(
+        &self,
         rt: Rt<'r>,
         cache: Option<&AttrCache<'r>>,
         key: Key<'_, 'r>,
         value: Option<&Value<'r>>,
     ) -> Result<Value<'r>> {
+        #[cfg(all(feature = "full", target_pointer_width = "64"))]
+        if let (Key::Index(index), None) = (key, value)
+            && let Some(value) = self.pointee(rt, index)
+        {
+            return Ok(value);
+        }
         if let Some(spot) = self.foreign(key) {
             return match value {
                 Some(value) => (spot.device.set)(rt, spot, key, value).map(|()| Value::NONE),
                 None => (spot.device.get)(rt, spot, key),
             };
         }
+        let quickly = |word: &Word, offset: usize| match value {
+            Some(value) => word.set_any(self.object, offset, value).then_some(Value::NONE),
+            None => word.get_any(self.object, offset),
+        };
         let (start, field) = (
             self.object.position().add(self.offset),
             match (cache, key) {
@@ -245,17 +223,17 @@ impl<'a, 'r> Cursor<'a, 'r> {
             },
         );
         let member = match (&field, key) {
-            (Some(field), _) if FAST_PATHS && !field.is_text => field.member(rt, start, self.class)?,
+            (Some(field), _) if FAST_PATHS && !field.is_text => match quickly(&field.word, self.offset) {
+                Some(result) => return Ok(result),
+                None => field.member(rt, start, self.class)?,
+            },
             (None, Key::Index(index))
-                if let Some((HeapInfo { proto: Some(class), element: word, .. }, offset)) =
-                    element(rt, self.class, index) =>
+                if FAST_PATHS
+                    && let Some((info, offset)) = learn_element(rt, self.class, index)
+                    && let Some(class) = &info.proto =>
             {
-                // A board has the fast path here, to keep it out of its callers.
-                let at = self.offset.wrapping_add(offset);
-                match value {
-                    Some(value) if !HOSTED && word.set_any(self.object, at, value) => return Ok(Value::NONE),
-                    None if !HOSTED && let Some(value) = word.get_any(self.object, at) => return Ok(value),
-                    _ => {}
+                if let Some(result) = quickly(&info.element, self.offset.wrapping_add(offset)) {
+                    return Ok(result);
                 }
                 let mut member = Member::element(rt, start, self.class, StgInfo::require(rt, class)?, 0);
                 member.place.offset = offset;

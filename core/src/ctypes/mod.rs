@@ -87,6 +87,7 @@ pub use {
 };
 
 /// Whether this is the whole of ctypes on a host. A board has one ABI, and no C to call.
+#[cfg(feature = "values")]
 const HOSTED: bool = cfg!(all(feature = "full", not(target_os = "none")));
 
 /// Whether fields in RAM have cached paths. Without them a cursor serves only register maps.

@@ -1,8 +1,6 @@
 //! Runs `a.b[k].c` over a ctypes object or a register block in one step, without the views in between.
 
-use core::mem::ManuallyDrop;
-
-use tintype_core::ctypes::Cursor;
+use tintype_core::ctypes::{Cursor, Key};
 use tintype_core::{Result, Rt, Value};
 
 use super::registers::{read, release, write};
@@ -11,8 +9,52 @@ use crate::code::Code;
 
 /// Runs the accesses at the start of `path`, and returns how many instructions that took. With 0, it has done
 /// nothing, and they must run one by one.
+///
+/// This loop serves warm paths to an integer in RAM. It makes no calls, so the cursor stays in registers.
 #[inline(never)]
 pub(super) fn walk<'r>(
+    rt: Rt<'r>,
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    path: &[Instruction],
+) -> Result<usize> {
+    'declined: {
+        let [first, ..] = path else { break 'declined };
+        let Some(mut cursor) = Cursor::new(read(registers, code, first.b)) else { break 'declined };
+        let (mut step, mut taken) = (first, 1);
+        while step.has(flag::CHAIN) {
+            let entered = match step.op {
+                Op::GetAttr if let Some(site) = code.sites.get(step.c as usize) => {
+                    cursor.try_enter(&site.cache)
+                }
+                Op::GetItem => cursor.try_enter_item(read(registers, code, step.c)),
+                _ => None,
+            };
+            match (entered, path.get(taken)) {
+                (Some(entered), Some(next)) if next.has(flag::TEMP_B) => {
+                    (cursor, step, taken) = (entered, next, taken + 1)
+                }
+                _ => break 'declined,
+            }
+        }
+        let Some(site) = code.sites.get(step.c as usize) else { break 'declined };
+        if step.op == Op::GetAttr
+            && let Some(value) = cursor.try_get(&site.cache)
+        {
+            release(registers, first);
+            write(registers, step.a, value);
+            return Ok(taken);
+        } else if step.op == Op::SetAttr && cursor.try_set(&site.cache, read(registers, code, step.a)) {
+            // The value is a plain integer, so it needs no release.
+            release(registers, first);
+            return Ok(taken);
+        }
+    }
+    walk_slowly(rt, registers, code, path)
+}
+
+#[inline(never)]
+fn walk_slowly<'r>(
     rt: Rt<'r>,
     registers: &mut [Value<'r>],
     code: &Code<'r>,
@@ -21,34 +63,21 @@ pub(super) fn walk<'r>(
     let mut ahead = path.iter();
     let Some(first) = ahead.next() else { return Ok(0) };
     let Some(mut cursor) = Cursor::new(read(registers, code, first.b)) else { return Ok(0) };
-    // A global index is a plain integer, which needs no drop.
-    let (mut step, mut global) = (first, ManuallyDrop::new(Value::UNSET));
+    let (mut step, mut global) = (first, Value::UNSET);
     let result = loop {
-        let (continues, stored) = (step.has(flag::CHAIN), step.a);
-        let entered = if step.op < Op::GetItem {
-            let Some(site) = code.sites.get(usize::from(step.c)) else { return Ok(0) };
-            match step.op {
-                Op::GetAttr if continues => cursor.enter(rt, &site.cache, &site.name),
-                Op::GetAttr => break cursor.get(rt, &site.cache, &site.name)?,
-                _ if cursor.set(rt, &site.cache, &site.name, read(registers, code, stored))? => {
-                    break Value::NONE;
-                }
-                _ => None,
-            }
-        } else {
-            let index = if global.is_unset() { read(registers, code, step.c) } else { &global };
-            match step.op {
-                Op::GetItem if continues => cursor.enter_item(rt, index),
-                Op::GetItem => break cursor.get_item(rt, index)?,
-                _ if cursor.set_item(rt, index, read(registers, code, stored))? => break Value::NONE,
-                _ => None,
-            }
+        let (cache, key) = match code.sites.get(usize::from(step.c)) {
+            Some(site) if step.op < Op::GetItem => (Some(&site.cache), Key::Name(&site.name)),
+            _ => (None, Key::Index(if global.is_unset() { read(registers, code, step.c) } else { &global })),
         };
-        let (Some(entered), Some(next)) = (entered, ahead.next()) else { return Ok(0) };
-        (cursor, step, global) = (entered, next, ManuallyDrop::new(Value::UNSET));
+        let stored = matches!(step.op, Op::SetAttr | Op::SetItem).then(|| read(registers, code, step.a));
+        if stored.is_some() || !step.has(flag::CHAIN) {
+            break cursor.finish(rt, cache, key, stored)?;
+        }
+        let (Some(entered), Some(next)) = (cursor.enter(rt, cache, key), ahead.next()) else { return Ok(0) };
+        (cursor, step, global) = (entered, next, Value::UNSET);
         if step.op == Op::LoadGlobal {
             let (Some(index), Some(access)) = (global_index(code, step), ahead.next()) else { return Ok(0) };
-            (step, global) = (access, ManuallyDrop::new(Value::int(index)));
+            (step, global) = (access, Value::int(index));
         }
         // The object of an augmented assignment is not released, as it is needed again.
         if !step.op.is_access() || !step.has(flag::TEMP_B) {
@@ -65,7 +94,6 @@ pub(super) fn walk<'r>(
     Ok(path.len() - ahead.len())
 }
 
-#[inline(never)]
 fn global_index(code: &Code<'_>, load: &Instruction) -> Option<isize> {
     code.globals.get(load.wide())?.try_get(&code.module)?.as_isize()
 }

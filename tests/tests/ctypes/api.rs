@@ -15,7 +15,8 @@ fn nested(rt: Rt<'_>) -> Result<Obj<'_, Type<'_>>> {
 
 /// `block.control[index]`
 fn control<'a, 'r>(rt: Rt<'r>, block: &'a Value<'r>, index: isize) -> Option<Cursor<'a, 'r>> {
-    Cursor::new(block)?.enter(rt, &AttrCache::new(), name!("control"))?.enter_item(rt, &Value::int(index))
+    let array = Cursor::new(block)?.enter(rt, Some(&AttrCache::new()), Key::Name(name!("control")))?;
+    array.enter(rt, None, Key::Index(&Value::int(index)))
 }
 
 #[test]
@@ -80,16 +81,24 @@ fn a_cursor_reaches_what_views_reach_and_declines_the_rest() {
         let block = nested(rt)?.as_value().call(rt, ())?;
         let (cache, trim) = (AttrCache::new(), name!("trim"));
         for (index, value) in [(0, 3), (-1, 6)] {
-            assert!(control(rt, &block, index).unwrap().set(rt, &cache, trim, &Value::int(value))?);
+            assert!(
+                control(rt, &block, index)
+                    .unwrap()
+                    .finish(rt, Some(&cache), Key::Name(trim), Some(&Value::int(value)))?
+                    .is_none()
+            );
         }
         assert_eq!(rt.bytes_like(&block)?.items()[4..], [6, 0, 0, 0, 12, 0, 0, 0]);
-        assert_eq!(control(rt, &block, 1).unwrap().get(rt, &cache, trim)?.as_isize(), Some(-2));
+        assert_eq!(
+            control(rt, &block, 1).unwrap().finish(rt, Some(&cache), Key::Name(trim), None)?.as_isize(),
+            Some(-2)
+        );
         assert!(control(rt, &block, 2).is_none() && control(rt, &block, -3).is_none());
 
         let array = block.attr(rt, "control")?;
         let element = rt.getitem(&array, &Value::int(0))?;
         element.class().to_value(rt).set(rt, "trim", 9)?;
-        assert!(control(rt, &block, 1).unwrap().get(rt, &cache, trim)?.is_unset());
+        assert!(control(rt, &block, 1).unwrap().finish(rt, Some(&cache), Key::Name(trim), None)?.is_unset());
         array.class().to_value(rt).set(rt, "__getitem__", ())?;
         assert!(control(rt, &block, 1).is_none());
         Ok(())
@@ -120,12 +129,12 @@ fn a_device_sees_every_access_and_nothing_else() {
         let block = CData::on_device(rt, &class, spot, 12)?;
         let second = rt.getitem(&block.attr(rt, "control")?, &Value::int(1))?;
         assert_eq!(second.get::<i32>(rt, "trim")?, -1);
-        assert!(control(rt, &block, 0).unwrap().set(
-            rt,
-            &AttrCache::new(),
-            name!("trim"),
-            &Value::int(-4)
-        )?);
+        assert!(
+            control(rt, &block, 0)
+                .unwrap()
+                .finish(rt, Some(&AttrCache::new()), Key::Name(name!("trim")), Some(&Value::int(-4)))?
+                .is_none()
+        );
 
         assert_eq!(raised(rt, second.set(rt, "trim", 4)), "ValueError: 4 does not fit in 3 bits");
         for view in [&block, &second, &block] {

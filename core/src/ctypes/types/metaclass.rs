@@ -16,6 +16,7 @@ use {
 #[cfg(feature = "values")]
 pub(super) type Class<'r> = Obj<'r, Type<'r>>;
 
+#[cfg_attr(not(feature = "values"), expect(dead_code, reason = "it only names the table"))]
 struct CType;
 
 #[class(CTYPE, name = "CType_Type", module = "_ctypes", base = TYPE, subclass)]
@@ -135,6 +136,7 @@ impl<'r> Info<'r> {
 macro_rules! record_metaclass {
     ($(#[$condition:meta])* $holder:ident, $item:ident, $name:literal, $kind:ident) => {
         $(#[$condition])*
+        #[cfg_attr(not(feature = "values"), expect(dead_code, reason = "it only names the table"))]
         struct $holder;
 
         $(#[$condition])*
