@@ -66,13 +66,39 @@ class ScriptError(Exception):
     """A script ended with this traceback."""
 
 
-class Board:
-    """A running image. Use it in a `with` statement."""
+class Link:
+    """A conversation over two file descriptors."""
+
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        self.incoming, self.outgoing = incoming, outgoing
+        self.pending = b""
+
+    def send(self, data: bytes) -> None:
+        while data:
+            data = data[os.write(self.outgoing, data) :]
+
+    def until(self, marker: bytes, seconds: float = 60) -> bytes:
+        """Returns the output before `marker`, and consumes both."""
+        deadline = time.monotonic() + seconds
+        while marker not in self.pending:
+            ready = select.select([self.incoming], [], [], max(0, deadline - time.monotonic()))[0]
+            chunk = os.read(self.incoming, 65536) if ready else b""
+            if not chunk:
+                raise TimeoutError(f"no {marker!r}; the last output was {self.pending[-400:]!r}")
+            self.pending += chunk
+        before, _, self.pending = self.pending.partition(marker)
+        return before
+
+
+class Board(Link):
+    """A running image, with its UART on pipes or on `port`. Use it in a `with` statement."""
 
     def __init__(self, image: Image, port: int = subprocess.PIPE) -> None:
         build(image)
-        self.process = subprocess.Popen(image.command(), stdin=port, stdout=port, bufsize=0)
-        self.pending = b""
+        self.process = subprocess.Popen(image.command(), stdin=port, stdout=port)
+        super().__init__(
+            *(end.fileno() if end else port for end in (self.process.stdout, self.process.stdin))
+        )
         self.raw = False
 
     def __enter__(self) -> Self:
@@ -81,23 +107,6 @@ class Board:
     def __exit__(self, *_: object) -> None:
         with self.process:
             self.process.kill()
-
-    def send(self, data: bytes) -> None:
-        assert self.process.stdin
-        self.process.stdin.write(data)
-
-    def until(self, marker: bytes, seconds: float = 60) -> bytes:
-        """Returns the output before `marker`, and consumes both."""
-        assert self.process.stdout
-        deadline = time.monotonic() + seconds
-        while marker not in self.pending:
-            ready = select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))[0]
-            chunk = self.process.stdout.read(65536) if ready else b""
-            if not chunk:
-                raise TimeoutError(f"no {marker!r}; the last output was {self.pending[-400:]!r}")
-            self.pending += chunk
-        before, _, self.pending = self.pending.partition(marker)
-        return before
 
     def type(self, keys: bytes) -> str:
         """Types at the ordinary console, and returns all that comes before the next prompt."""

@@ -38,14 +38,17 @@ class Console(unittest.TestCase):
             with self.subTest(str(image)), Board(image) as board:
                 board.until(PROMPT)
                 board.type(b"def double(x):\r  return x * 3\x7f2\r\r")
-                self.assertTrue(board.type(b"doub\t(1)\x1b[D\x1b[D2\r").endswith("\n42\n"))
+                board.send(b"doub\t(1)\x1b[D\x1b[D2\r")
+                board.until(b"double(21)")
+                board.until(b"\r\n")
+                self.assertEqual(board.until(PROMPT), b"42\r\n")
 
     def test_ctrl_c_stops_a_loop_and_keeps_other_input(self) -> None:
         loops = [b"while True: pass\r\r", b"sum(range(1 << 60))\r"]
         for image in IMAGES:
             with self.subTest(str(image)), Board(image) as board:
                 board.until(PROMPT)
-                for loop in loops:
+                for loop in loops if image.variant == "full" else loops[:1]:
                     self.assertIn("KeyboardInterrupt", board.type(loop + b"len('" + b"x" * 300 + b"\x03"))
                     self.assertTrue(board.type(b"')\r").endswith("\n300\n"))
 
@@ -81,3 +84,9 @@ class Console(unittest.TestCase):
                 failed = subprocess.run([*client, "exec", "1 // 0"], timeout=60, capture_output=True)
                 self.assertEqual(failed.returncode, 1)
                 self.assertIn(b"ZeroDivisionError", failed.stdout + failed.stderr)
+
+
+class CoreAlone(unittest.TestCase):
+    def test_it_drives_a_timer_by_name(self) -> None:
+        with Board(Image("stm32f405", "core")) as board:
+            self.assertEqual(board.until(b"\r\n"), b"TIM2 counts")

@@ -6,9 +6,8 @@ from board import BOARDS, PROMPT, SMALL_BOARDS, Board, Image, script
 
 IMAGES = [Image(board, variant) for board in BOARDS for variant in ("full", "lean")]
 HEAP_IN_USE = "import board\nprint(board.heap()[0])"
-NESTED = "x = None\nfor _ in range(150): x = [x]\n"
 
-# Each script, with the exceptions that may end it. A 16 KiB board can run out of heap before it runs out of stack.
+# Each script, with the exceptions that may end it. A 16 KiB board can run out of heap first.
 DEEP = ("RecursionError", "MemoryError")
 HOSTILE = {
     "x = []\nwhile True: x.append([0] * 9)": ("MemoryError",),
@@ -17,7 +16,6 @@ HOSTILE = {
     "x = {}\nwhile True: x[len(x)] = 0": ("MemoryError",),
     "[0] * (1 << 30)": ("MemoryError",),
     "1 << (1 << 30)": ("MemoryError",),
-    "#" * 120_000: ("MemoryError",),
     "def f(): f()\nf()": ("RecursionError",),
     "class A:\n  def __add__(self, other): return self + other\nA() + 1": ("RecursionError",),
     "class A:\n  def __repr__(self): return f'{[self]}'\nprint(A())": ("RecursionError",),
@@ -39,13 +37,22 @@ class Survival(unittest.TestCase):
             with Board(image) as board:
                 before = board.run(HEAP_IN_USE)
                 for source, exceptions in HOSTILE.items():
-                    if len(source) > 20_000 and image.board not in SMALL_BOARDS:
-                        source = source if image.variant == "lean" else ""
-                    if source:
-                        error = board.fail(source)
-                        with self.subTest(image=str(image), source=source[:60]):
-                            self.assertIn(error.partition(":")[0], exceptions)
-                            self.assertEqual(board.run(HEAP_IN_USE), before)
+                    error = board.fail(source)
+                    with self.subTest(image=str(image), source=source[:60]):
+                        self.assertIn(error.partition(":")[0], exceptions)
+                        self.assertEqual(board.run(HEAP_IN_USE), before)
+
+    def test_a_script_larger_than_the_heap_does_not_start(self) -> None:
+        for name in SMALL_BOARDS:
+            with self.subTest(name), Board(Image(name, "lean")) as board:
+                board.start("print('started')\n" + "#" * 12_000)
+                self.assertEqual(board.finish(), ("", "MemoryError\n"))
+
+    def test_the_deepest_frame_can_still_do_costly_things(self) -> None:
+        for image in IMAGES:
+            with self.subTest(str(image)), Board(image) as board:
+                peak, size = map(int, board.run(script("deepest")).split())
+                self.assertGreater(size - peak, 128, "an interrupt handler needs room too")
 
     def test_a_full_heap_can_be_emptied_from_the_console(self) -> None:
         for image in IMAGES:
@@ -78,6 +85,9 @@ class Survival(unittest.TestCase):
         for image in IMAGES:
             if image.board in SMALL_BOARDS:
                 with self.subTest(str(image)), Board(image) as board:
-                    warm, *later = map(int, board.run(script("churn")).split())
-                    self.assertEqual(len(later), 5)
+                    # The pieces are compiled one by one, as a heap this small requires.
+                    for piece in script("churn").split("\n\n\n")[1:]:
+                        board.run(piece, reset=False)
+                    churn = "churn({})\ngc.collect()\nprint(board.heap()[0])"
+                    warm, *later = (int(board.run(churn.format(seed), reset=False)) for seed in range(6))
                     self.assertLessEqual(max(later), warm)

@@ -26,7 +26,11 @@ impl<'r> Source<'r> {
     }
 
     pub fn insert(&mut self, index: usize, byte: u8) {
-        if !self.lost && self.text.insert(self.rt, index, byte).is_err() {
+        // A small heap has no room for a vector's usual slack.
+        let more = if self.text.len() < self.text.capacity() { 0 } else { 72 + self.text.len() / 16 };
+        let mut store =
+            || self.text.reserve_exact(self.rt, more).and_then(|()| self.text.insert(self.rt, index, byte));
+        if !self.lost && store().is_err() {
             self.rt.catch(Exc::MemoryError);
             *self = Source { lost: true, ..Source::new(self.rt) };
         }
@@ -59,6 +63,7 @@ pub struct Editor<'a, 'r> {
 pub enum Request {
     Complete,
     /// An older line, or a newer one.
+    #[cfg(feature = "full")]
     Recall {
         older: bool,
     },
@@ -89,6 +94,7 @@ impl<'a, 'r> Editor<'a, 'r> {
             (Sequence::Started, b'[' | b'O') => return self.expect(Sequence::Parameters(0)),
             (Sequence::Parameters(0), b'0'..=b'?') => return self.expect(Sequence::Parameters(byte)),
             (Sequence::Parameters(_), b'0'..=b'?') => return self.expect(Sequence::Parameters(b'?')),
+            #[cfg(feature = "full")]
             (Sequence::Parameters(_), b'A' | b'B') => return Some(Request::Recall { older: byte == b'A' }),
             (Sequence::Parameters(_), b'C') => (self.next(), 0),
             (Sequence::Parameters(_), b'D') => (self.previous(), 0),

@@ -11,6 +11,7 @@ use crate::{Interpreter, Mode, needs_more_lines, write_traceback};
 const BANNER: &str = concat!("Tintype ", env!("CARGO_PKG_VERSION"), "\n");
 const RAW_BANNER: &[u8] = b"raw REPL; CTRL-B to exit\n";
 /// The heap that is kept from a running script, so that one which fills the heap leaves room to type `del x`.
+/// The raw REPL keeps none, since its hosts start with a soft reset.
 const RESERVE: usize = 192 * size_of::<usize>();
 
 /// What outlasts a soft reset.
@@ -198,7 +199,7 @@ impl<'r, P: Read + ReadReady + Write, D: Device> Session<'_, 'r, P, D> {
         }
         let code = self.interpreter.compile(&source.text, "<stdin>", mode)?;
         drop(source);
-        let reserve = Vec::<u8>::with_capacity(self.rt, RESERVE);
+        let reserve = Vec::<u8>::with_capacity(self.rt, if self.memory.raw { 0 } else { RESERVE });
         if reserve.is_err() {
             self.rt.catch(Exc::MemoryError);
         }

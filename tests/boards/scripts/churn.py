@@ -1,4 +1,6 @@
-# Makes and drops 100,000 objects of mixed kinds, and prints the heap in use after each 20,000.
+# Each call of churn makes and drops 20,000 objects of mixed kinds.
+
+
 import board
 import gc
 from ctypes import Structure, c_uint32
@@ -40,9 +42,3 @@ def churn(seed):
     for n in range(20000):
         seed = (seed * 75 + 74) % 65537
         live[seed % 5] = make(seed >> 4 & 7, n)
-
-
-for seed in range(6):
-    churn(seed)
-    gc.collect()
-    print(board.heap()[0])
