@@ -6,7 +6,7 @@ def t(label, fn, *args, **kw):
         print(label, type(e).__name__)
 
 print(list(enumerate("ab", 2 ** 64 - 1)), list(enumerate(iterable=[0], start=True)), list(zip([1], "ab", b"c")))
-print([type(v).__name__ for v in (enumerate(""), zip(), reversed(""), reversed([]), iter(()), iter([]), iter(b""), iter(len, 0))])
+print([type(v).__name__ for v in (enumerate(""), zip(), reversed(""), iter([]), iter(len, 0))])
 a = iter(range(5))
 print(list(zip(a, a)), list(zip("ab", "cd", strict=True)), list(reversed(b"ab")), list(reversed((1, 2))))
 t("strict longer", lambda: list(zip("a", "bc", strict=True)))

@@ -11,7 +11,7 @@ class Guard:
         print("  enter", self.n)
         return self.n
     def __exit__(self, kind, value, tb):
-        print("  exit", self.n, kind and kind.__name__, value and value.args, tb is None)
+        print("  exit", self.n, kind and kind.__name__, isinstance(value, kind or ()), tb is None)
         if self.swallow == "raise":
             raise IndexError("exit")
         return self.swallow

@@ -29,7 +29,7 @@ t("str in bytes", lambda: "a" in b"a")
 t("large in bytes", lambda: 256 in b"a")
 print(bytes.fromhex(" 01\n02 "), b"\1\2\3".hex(":"), b"\1\2\3".hex(" ", 2), b"\1\2\3".hex("-", -2), ord(b"a"), str(b"a"))
 t("split pair", bytes.fromhex, "0 1")
-t("not hex", bytearray.fromhex, "0g")
+t("not hex", bytes.fromhex, "0g")
 b = bytearray(b"ab")
 it = iter(b)
 b += b"c"

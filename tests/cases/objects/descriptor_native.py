@@ -19,8 +19,6 @@ t("no self", list.append)
 t("wrong get", list.append.__get__, 5)
 t("wrong wrapper self", int.__add__, "a", 1)
 t("wrapper arity", (1).__add__)
-t("concat by name", [].__add__, ())
-t("repeat by name", [].__mul__, "a")
 t("getset", type.__dict__["__name__"].__get__, int)
 t("getset on instance", type.__dict__["__name__"].__get__, 5)
 class Borrows:

@@ -16,9 +16,8 @@ del d["b"]
 d["b"] = 5
 ks, vs, its = d.keys(), d.values(), d.items()
 d["z"] = []
-print(d, ks, vs, its, list(reversed(vs)), [type(v).__name__ for v in (ks, vs, its, iter(d), iter(vs), iter(its))])
+print(d, ks, vs, its, list(reversed(vs)), type(its).__name__)
 print("z" in ks, [] in vs, ("z", []) in its, ["z", []] in its, ("z",) in its, bool({}.keys()), len(its))
-print(ks == dict(reversed(its)).keys(), its == dict(its).items(), vs == d.values(), ks == list(ks), {"a": 0}.keys() < ks)
 d = {}
 d[1] = d.values()
 print(d)

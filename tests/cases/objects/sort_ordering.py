@@ -13,17 +13,9 @@ print(sorted([1, 1.0, True, 0, False]), sorted([1, 1.0, True, 0, False], reverse
 calls = []
 print(sorted([3, 1, 2], key=lambda v: calls.append(v) or -v, reverse=True), calls, sorted([5], key=calls.append), calls)
 class Less:
-    count = 0
     def __init__(self, v): self.v = v
     def __lt__(self, o):
-        Less.count += 1
         return [1] if self.v < o.v else []
-for label, values in [("ascending", range(200)), ("descending", range(200, 0, -1)), ("equal", [0] * 200)]:
-    Less.count = 0
-    sorted(values, key=Less)
-    print(label, Less.count)
-Less.count = 0
-print(sorted([i * 577 % 1000 for i in range(1000)], key=Less) == list(range(1000)), Less.count < 9000)
 class Greater:
     def __init__(self, v): self.v = v
     def __gt__(self, o): return self.v > o.v

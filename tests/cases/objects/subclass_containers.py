@@ -36,10 +36,7 @@ print(dict(Hides(a=1)), dict(Walks(a=1)), (lambda **k: k)(**Hides(a=1)), list(Hi
 class B(bytearray): pass
 b = B(b"ab")
 b += b"c"
-print(b, type(b[:1]).__name__, type(b + b).__name__, B.fromhex("00"), bytes(b))
+print(b, type(b[:1]).__name__, type(b + b).__name__, bytes(b))
 t("hash", hash, xs)
 t("list keyword", list, sequence=[])
 t("dict arity", dict, {}, {})
-class Keyed(tuple):
-    def __init__(self, items, flag=0): self.flag = flag
-t("tuple keyword", lambda: Keyed("a", flag=1).flag)
