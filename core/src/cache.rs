@@ -26,6 +26,8 @@ enum Found {
     Method,
     /// `value` is a class attribute that is no descriptor, unless the instance's dictionary hides it.
     Constant,
+    /// `value` is what the class gives when it is asked itself. This says nothing about its instances.
+    OfClass,
     /// `value` is a data descriptor.
     Descriptor,
     /// `value` is a `CField` that lies inside the instance, which holds `CData`.
@@ -206,8 +208,26 @@ impl<'r> AttrCache<'r> {
     /// `this.name`, for when [`try_get`](Self::try_get) has failed.
     #[inline(never)]
     pub fn get_slowly(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+        if cfg!(target_pointer_width = "64")
+            && let Some(class) = this.as_type()
+            && self.learn_class(rt, class, name)
+        {
+            // SAFETY: the cache knows the class, and no other code runs.
+            let attribute = unsafe { self.value() }.duplicate();
+            return if attribute.is_native() || attribute.class().has(flag::GET) {
+                rt.bind(attribute, None, class)
+            } else {
+                Ok(attribute)
+            };
+        }
         match self.class_attribute(rt, this, name, Found::Constant) {
             Some(value) => Ok(value),
+            // A place that sees many classes comes here at each change.
+            None if cfg!(target_pointer_width = "64")
+                && let Some(value) = self.try_get(this, name) =>
+            {
+                Ok(value)
+            }
             #[cfg(feature = "values")]
             None if !this.class().has(flag::GETATTR)
                 && self.has_member(this.class(), &self.get)
@@ -272,6 +292,27 @@ impl<'r> AttrCache<'r> {
         // SAFETY: the cache knows the class of `this`, and no other code runs.
         (known && (kind == Found::Descriptor || !this.shadows(name)))
             .then(|| unsafe { self.value() }.duplicate())
+    }
+
+    /// Makes the cache hold an attribute of `class` itself, if its metaclass has no say, and says whether it does.
+    #[inline(always)]
+    fn learn_class(&self, rt: Rt<'r>, class: &crate::Type<'r>, name: &Str<'r>) -> bool {
+        if class.version() == self.version.get() && self.get.get() == Found::OfClass {
+            return true;
+        }
+        if !class.is_heap()
+            || !class.metaclass().is(&crate::TYPE)
+            || class.metaclass().lookup(rt, name).is_some()
+        {
+            return false;
+        }
+        let known = class
+            .lookup(rt, name)
+            .is_some_and(|attribute| self.remember(rt, class, &attribute, Found::Nothing, 0));
+        if known {
+            self.get.set(Found::OfClass);
+        }
+        known
     }
 
     /// Makes the cache know the class of `this`, and says whether it does.

@@ -1,9 +1,9 @@
 //! Attributes and items.
 
 use tintype_core::ctypes::CData;
-use tintype_core::{Dict, Exc, List, Raised, Result, Rt, Tuple, Value};
+use tintype_core::{Dict, Exc, List, Raised, Result, Rt, Slot, Tuple, Value};
 
-use super::call::{Call, code_of, is_leaf_for, run_leaf};
+use super::call::{Call, code_of, invoke, is_leaf_for, run_leaf};
 use super::dispatch::Progress;
 use super::registers::{finish, own, read, take, write};
 use super::{HOST, path};
@@ -36,7 +36,8 @@ pub(super) fn get_attribute<'r>(
     let first = usize::from(code.registers);
     let (ours, free) = registers.split_at_mut_checked(first.wrapping_sub(1)).ok_or(Raised::already())?;
     let object = ours.get(usize::from(this.b)).ok_or(Raised::already())?;
-    if let Some(getter) = site.cache.property_getter(rt, object, &site.name)
+    if !(HOST && object.as_type().is_some())
+        && let Some(getter) = site.cache.property_getter(rt, object, &site.name)
         && let Some(inner) = code_of(&getter)
         && let is_leaf = is_leaf_for(inner, free, 1)
         && (is_leaf || !code.is_leaf())
@@ -65,13 +66,18 @@ pub(super) fn load_method<'r>(
     let (rt, site) = (code.rt, code.sites.get(usize::from(this.c)).ok_or(Raised::already())?);
     let object = registers.get_mut(usize::from(this.b)).ok_or(Raised::already())?;
     let appends = FULL && this.has(flag::APPEND) && object.downcast_exact::<List>().is_some();
-    let (method, receiver) =
-        match if appends { Some(Value::NONE) } else { site.cache.method(rt, object, &site.name) } {
-            Some(method) if this.has(flag::TEMP_B) => (method, core::mem::replace(object, Value::UNSET)),
-            Some(method) => (method, object.duplicate()),
-            // If the object is a temporary, it is in the register that this empties.
-            None => (Value::UNSET, site.cache.get_slowly(rt, object, &site.name)?),
-        };
+    let (method, receiver) = match if appends {
+        Some(Value::NONE)
+    } else if HOST && object.as_type().is_some() {
+        None
+    } else {
+        site.cache.method(rt, object, &site.name)
+    } {
+        Some(method) if this.has(flag::TEMP_B) => (method, core::mem::replace(object, Value::UNSET)),
+        Some(method) => (method, object.duplicate()),
+        // If the object is a temporary, it is in the register that this empties.
+        None => (Value::UNSET, site.cache.get_slowly(rt, object, &site.name)?),
+    };
     write(registers, usize::from(this.a) + 1, receiver);
     write(registers, this.a, method);
     Ok(())
@@ -130,6 +136,12 @@ pub(super) fn get_item<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &
     let (rt, container, key) = (code.rt, read(registers, code, this.b), read(registers, code, this.c));
     let item = match container.downcast_exact::<Dict>() {
         Some(dict) if HOST => dict.get(rt, key)?.ok_or_else(|| rt.raise_with(Exc::KeyError.class(), key))?,
+        None if HOST
+            && container.class().is_heap()
+            && let Some(method) = container.class().lookup(rt, Slot::GetItem.name()) =>
+        {
+            invoke(rt, &method, [container, key])?
+        }
         _ => tintype_core::values::getitem(rt, container, key)?,
     };
     finish(registers, this, item);

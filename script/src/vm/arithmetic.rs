@@ -117,18 +117,25 @@ pub(crate) fn unary<'r>(rt: Rt<'r>, flags: u8, operand: &Value<'r>) -> Result<Va
         1 => Slot::Neg,
         _ => Slot::Invert,
     };
-    match (slot, operand.as_isize()) {
-        (Slot::Neg, Some(number)) if HOST && number != isize::MIN => Ok(Value::int(-number)),
-        (Slot::Invert, Some(number)) if HOST => Ok(Value::int(!number)),
-        _ => rt.unary(slot, operand),
+    rt.unary(slot, operand)
+}
+
+#[inline(always)]
+pub(super) fn small_unary(flags: u8, operand: isize) -> Option<isize> {
+    match flags & flag::VARIANT {
+        0 => Some(operand),
+        1 => operand.checked_neg(),
+        _ => Some(!operand),
     }
 }
 
-/// Whether an ordering holds between two numbers that need no heap.
+/// Whether an ordering holds between two numbers that need no heap, or an identity between two variables.
 #[inline(always)]
-pub(super) fn small_test(flags: u8, left: &Value<'_>, right: &Value<'_>) -> Option<bool> {
+pub(super) fn small_test<'r>(flags: u8, left: &Value<'r>, right: &Value<'r>) -> Option<bool> {
     if flags & relation::IS != 0 {
-        return None;
+        // With no temporary, there is nothing to release.
+        let is_identity = HOST && flags & !(flag::IF_TRUE | relation::NEGATED) == relation::IS;
+        return is_identity.then(|| left.is(right) != (flags & relation::NEGATED != 0));
     }
     let order = match (left.as_isize(), right.as_isize()) {
         (Some(left), Some(right)) => left.cmp(&right),

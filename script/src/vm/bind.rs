@@ -5,7 +5,7 @@ use tintype_core::{Args, Obj, Result, Rt, Value, raise};
 use super::access::set_item;
 use super::call::Call;
 use super::registers::{clear, span};
-use super::{Frame, MAX_DEPTH, Machine};
+use super::{Frame, HOST, MAX_DEPTH, Machine};
 use crate::function::Function;
 
 impl<'r> Machine<'r> {
@@ -23,7 +23,10 @@ impl<'r> Machine<'r> {
         if ready.is_ok()
             && (code.signature.exactly != call.positional || call.keywords != 0 || code.reads_unbound.get())
         {
-            ready = self.arrange(&function, base, call.positional, call.keywords);
+            let registers = span(&mut self.stack.registers, base, code.locals);
+            if !(HOST && call.keywords == 0 && complete(&function, registers, call.positional)) {
+                ready = self.arrange(&function, base, call.positional, call.keywords);
+            }
         }
         if ready.is_err() {
             clear(span(&mut self.stack.registers, base, call.positional + 2 * call.keywords));
@@ -79,6 +82,28 @@ impl<'r> Machine<'r> {
         self.reserve(length)?;
         self.stack.frames.reserve(self.rt, 1).map_err(|raised| self.no_room(raised))
     }
+}
+
+/// Prepares the variables if `given` positional arguments need only defaults after them, and says whether it did.
+#[inline(always)]
+fn complete<'r>(function: &Function<'r>, locals: &mut [Value<'r>], given: usize) -> bool {
+    let signature = &function.code.signature;
+    let (missing, defaults) = (signature.exactly.wrapping_sub(given), usize::from(signature.defaults));
+    if missing > defaults || given > signature.exactly {
+        return false;
+    }
+    let first_cell = locals.len().wrapping_sub(function.captured.len().wrapping_sub(defaults));
+    for (index, register) in locals.iter_mut().enumerate().skip(given) {
+        let source = if index < signature.exactly {
+            defaults - (signature.exactly - index)
+        } else if index >= first_cell {
+            defaults + (index - first_cell)
+        } else {
+            usize::MAX
+        };
+        register.assign(function.captured.get(source).map_or(Value::UNSET, Value::duplicate));
+    }
+    true
 }
 
 /// Fills the parameters from `placed` on, which are empty, from the `rest` of the arguments and the defaults.

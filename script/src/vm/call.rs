@@ -174,6 +174,21 @@ fn call_with_receiver<'r>(
     Ok(Value::UNSET)
 }
 
+/// Calls a class's attribute as a method of the first argument.
+#[inline]
+pub(super) fn invoke<'r, const N: usize>(
+    rt: Rt<'r>,
+    method: &Value<'r>,
+    arguments: [&Value<'r>; N],
+) -> Result<Value<'r>> {
+    let arguments = arguments.map(Value::duplicate);
+    let (all, this) = (Args::from(&arguments), arguments.first().unwrap_or(Value::none()));
+    match method.downcast_exact::<Function>() {
+        Some(function) => rt.check_stack().and_then(|()| super::call(rt, function, all)),
+        None => rt.invoke(method, this, all.skip(1)),
+    }
+}
+
 /// Takes the instance whose `__init__` has `returned`.
 #[inline(always)]
 pub(super) fn initialized<'r>(
@@ -210,7 +225,16 @@ pub(super) fn spread<'r>(rt: Rt<'r>, parts: &[Value<'r>]) -> Result<Value<'r>> {
     let [method, callee, list, rest @ ..] = parts else { return Ok(Value::NONE) };
     let (mut items, keywords) = (list_items(list), rest.first().unwrap_or(Value::none()));
     let arguments = with_keywords(rt, &mut items, keywords)?;
-    if method.is_unset() { rt.call(callee, arguments) } else { rt.invoke(method, callee, arguments) }
+    if HOST
+        && method.is_unset()
+        && let Some(function) = callee.downcast_exact::<Function>()
+    {
+        rt.check_stack().and_then(|()| super::call(rt, function, arguments))
+    } else if method.is_unset() {
+        rt.call(callee, arguments)
+    } else {
+        rt.invoke(method, callee, arguments)
+    }
 }
 
 /// Empties a list that the compiler has had built.

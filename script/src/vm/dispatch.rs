@@ -8,7 +8,7 @@ use core::hint::cold_path;
 use tintype_core::{ClosureCell, List, Raised, Result, Tuple, Value};
 
 use super::call::{self, Call};
-use super::registers::{let_go, own, read, release, take, write};
+use super::registers::{finish, let_go, own, read, release, take, write};
 use super::{HOST, access, arithmetic, iteration, rare};
 use crate::FULL;
 use crate::bytecode::{Op, flag};
@@ -204,6 +204,46 @@ pub(super) fn run<'r>(
                 if let Some(value) = arithmetic::small_binary(this.flags, operand!(b), operand!(c)) {
                     set!(value);
                 }
+            }
+            Op::Compare if HOST => {
+                if let Some(holds) = arithmetic::small_test(this.flags, operand!(b), operand!(c)) {
+                    set!(Value::bool(holds));
+                }
+                let outcome = attempt!(arithmetic::compare(code.rt, this.flags, operand!(b), operand!(c)));
+                finish(registers, this, outcome);
+                continue;
+            }
+            Op::Not if HOST && let Some(truth) = operand!(b).as_bool() => set!(Value::bool(!truth)),
+            Op::Unary
+                if HOST
+                    && let Some(number) = operand!(b).as_isize()
+                    && let Some(result) = arithmetic::small_unary(this.flags, number) =>
+            {
+                set!(Value::int(result))
+            }
+            Op::Clear if HOST => {
+                certain!(registers.get_mut(usize::from(this.a)..usize::from(this.b)))
+                    .iter_mut()
+                    .rev()
+                    .for_each(|register| register.assign(Value::UNSET));
+                continue;
+            }
+            // Nothing was raised, and nothing waits for the end of the block.
+            Op::Resume
+                if HOST
+                    && registers.get(usize::from(this.a) + 1).is_some_and(Value::is_unset)
+                    && operand!(a).is_unset() =>
+            {
+                continue;
+            }
+            Op::StoreCell if HOST => {
+                let value = own(registers, code, this.a, this.has(flag::TEMP_A)).into_option();
+                if let Some(old) =
+                    object!().downcast_exact::<ClosureCell>().and_then(|cell| cell.0.replace(value))
+                {
+                    old.discard();
+                }
+                continue;
             }
             Op::Test => {
                 let holds = match arithmetic::small_test(this.flags, operand!(b), operand!(c)) {

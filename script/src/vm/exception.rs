@@ -1,10 +1,11 @@
 //! Raising, finding the handler, and `with`.
 
-use tintype_core::{Args, Exc, Exception, Raised, Result, Rt, Str, Value, name, raise};
+use tintype_core::{Args, BoundMethod, Exc, Exception, Raised, Result, Rt, Str, Value, name, raise};
 
-use super::Machine;
+use super::call::{code_of, invoke};
 use super::registers::clear;
 use super::registers::compact::{span, take, write};
+use super::{HOST, Machine};
 use crate::bytecode::{NOTHING, Op};
 use crate::code::Code;
 use crate::traceback;
@@ -115,13 +116,23 @@ pub(super) fn enter<'r>(
     exit: u16,
 ) -> Result<Value<'r>> {
     write(registers, exit, context_method(rt, manager, name!("__exit__"))?);
-    rt.call(&context_method(rt, manager, name!("__enter__"))?, Args::NONE)
+    match manager.class().lookup(rt, name!("__enter__")) {
+        Some(method) if HOST => invoke(rt, &method, [manager]),
+        _ => rt.call(&context_method(rt, manager, name!("__enter__"))?, Args::NONE),
+    }
 }
 
 /// Calls `__exit__`, and says whether it suppresses the exception that `state` may be.
 pub(super) fn exit<'r>(rt: Rt<'r>, method: &Value<'r>, state: &Value<'r>) -> Result<bool> {
     if state.is_unset() || state.as_isize().is_some() {
-        return rt.apply(method, &[Value::none(); 3]).map(|_| false);
+        let none = Value::none();
+        return match method.downcast_exact::<BoundMethod>() {
+            Some(bound) if HOST && code_of(&bound.function).is_some() => {
+                invoke(rt, &bound.function, [&bound.receiver, none, none, none])
+            }
+            _ => rt.apply(method, &[none; 3]),
+        }
+        .map(|_| false);
     }
     let traceback =
         state.downcast::<Exception>().map(|exception| exception.traceback.get_or_none()).unwrap_or_default();

@@ -20,6 +20,8 @@ pub(super) fn format<'r>(
         values::format::format(rt, &converted, spec)
     } else if converted.as_exact_str().is_some() {
         Ok(converted)
+    } else if crate::HOST && converted.as_isize().is_some() {
+        rt.repr(&converted).map(Value::from)
     } else {
         values::format::format(rt, &converted, &name!("").to_value(rt))
     }

@@ -39,8 +39,10 @@ impl<'r> LookupCache<'r> {
     unsafe fn entry(&self, version: usize, name: &Str<'r>) -> Option<&mut Entry<'r>> {
         // SAFETY: by the contract.
         let entries = unsafe { self.entries.peek() };
+        // Tags and the addresses of names both come in runs, which would cancel out unless one is scattered.
         let index =
-            (version >> 1 ^ version >> 6 ^ ptr::from_ref(name).addr() >> 3) & entries.len().wrapping_sub(1);
+            (version >> 1 ^ version >> 6 ^ ptr::from_ref(name).addr().wrapping_mul(0x9e37_79b1) >> 19)
+                & entries.len().wrapping_sub(1);
         entries.get_mut(index)
     }
 
