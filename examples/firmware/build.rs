@@ -15,6 +15,9 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=boards/{board}.x");
     println!("cargo::rustc-link-search={}", out.display());
     println!("cargo::rustc-link-arg=-Tlink.x");
+    // Merge identical functions, and strings that end alike.
+    println!("cargo::rustc-link-arg=--icf=all");
+    println!("cargo::rustc-link-arg=-O2");
 
     println!("cargo::rerun-if-env-changed=TINTYPE_SVD");
     tintype_std::svd::build::map(env::var_os("TINTYPE_SVD").unwrap_or(format!("boards/{board}.svd").into()));
