@@ -23,3 +23,11 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/firmware.md")]
 struct FirmwarePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/registers.md")]
+struct RegistersPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/host-tests.md")]
+struct HostTestsPage;

@@ -132,7 +132,8 @@ impl<B: Bus + Copy, P: Part<B>> Region<B, P> {
     ) -> Q {
         const {
             assert!(STRIDE.strict_mul(COUNT.strict_sub(1)).strict_add(OFFSET).strict_add(Q::SIZE) <= P::SIZE);
-            assert!(P::ALIGN % Q::ALIGN == 0 && OFFSET % Q::ALIGN == 0 && STRIDE % Q::ALIGN == 0);
+            assert!(P::ALIGN.is_multiple_of(Q::ALIGN));
+            assert!(OFFSET.is_multiple_of(Q::ALIGN) && STRIDE.is_multiple_of(Q::ALIGN));
         }
         let address = self.address.wrapping_add(OFFSET).wrapping_add(index.wrapping_mul(STRIDE));
         Q::new(Region { bus: self.bus, address, part: PhantomData })

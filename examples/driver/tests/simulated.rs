@@ -31,7 +31,12 @@ fn send_waits_until_the_byte_has_left() -> Result<(), Error> {
     let sim = chip();
     sim.queue_reads("UART0.EVENTS_TXDRDY", [0, 0, 0, 1]);
     NrfUart::at(&sim, UART0)?.send(b'A')?;
-    sim.expect(["W UART0.EVENTS_TXDRDY 0", "W UART0.TXD 0x41", "R+ UART0.EVENTS_TXDRDY 0", "R UART0.EVENTS_TXDRDY 1"]);
+    sim.expect([
+        "W UART0.EVENTS_TXDRDY 0",
+        "W UART0.TXD 0x41",
+        "R+ UART0.EVENTS_TXDRDY 0",
+        "R UART0.EVENTS_TXDRDY 1",
+    ]);
     Ok(())
 }
 

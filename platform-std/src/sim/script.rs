@@ -1,6 +1,6 @@
 //! The simulator under a runtime: as the bus of `chip` and `mmio`, and as the `sim` module.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use tintype_core::registers::{self, Bus, Error, Width};
 use tintype_core::{Args, CellVec, Field, Native, Raised, Result, Rt, Value, module, raise};
@@ -10,9 +10,9 @@ use super::target::Target;
 use super::trace::{Direction, Record};
 
 /// The runtime's simulator.
-#[derive(Native)]
+#[derive(Native, Default)]
 struct Attached<'r> {
-    sim: Simulator,
+    sim: OnceCell<Simulator>,
     prints: Cell<bool>,
     hooks: CellVec<'r, Value<'r>>,
 }
@@ -45,24 +45,26 @@ impl Simulator {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn attach(&self, rt: Rt<'_>) -> Result<()> {
+        // The state comes first, so that a full heap leaves nothing half attached.
+        let attached = rt.state::<Attached>()?;
         registers::attach_lent(rt, lend, self.map())?;
-        rt.init_state(Attached { sim: self.clone(), prints: Cell::new(false), hooks: CellVec::new() })
-            .map(drop)
+        attached.sim.get_or_init(|| self.clone());
+        Ok(())
     }
 
     /// As [`attach`](Self::attach), and each access that the runtime makes is printed, in order with `print`.
     pub fn attach_tracing(&self, rt: Rt<'_>) -> Result<()> {
         self.attach(rt)?;
-        attached(rt).map(|attached| attached.prints.set(true))
+        rt.state::<Attached>().map(|attached| attached.prints.set(true))
     }
 }
 
-fn attached<'r>(rt: Rt<'r>) -> Result<&'r Attached<'r>> {
-    rt.existing_state().ok_or_else(|| raise!(rt, RuntimeError, "no simulator is attached"))
+fn simulator<'r>(rt: Rt<'r>) -> Result<&'r Simulator> {
+    rt.state::<Attached>()?.sim.get().ok_or_else(|| raise!(rt, RuntimeError, "no simulator is attached"))
 }
 
 fn lend(rt: Rt<'_>, register: u32, operation: &mut dyn FnMut(&dyn Bus)) -> Result<()> {
-    let bus = RuntimeBus { rt, attached: attached(rt)?, register, raised: Field::empty() };
+    let bus = RuntimeBus { rt, sim: simulator(rt)?, attached: rt.state()?, register, raised: Field::empty() };
     operation(&bus);
     bus.raised.take().map_or(Ok(()), |exception| Err(rt.rethrow(exception)))
 }
@@ -70,6 +72,7 @@ fn lend(rt: Rt<'_>, register: u32, operation: &mut dyn FnMut(&dyn Bus)) -> Resul
 /// The simulator for one operation, with the script's hooks.
 struct RuntimeBus<'r> {
     rt: Rt<'r>,
+    sim: &'r Simulator,
     attached: &'r Attached<'r>,
     register: u32,
     /// What a hook has raised.
@@ -78,7 +81,7 @@ struct RuntimeBus<'r> {
 
 impl RuntimeBus<'_> {
     fn transfer(&self, record: Record) -> Result<u64, Error> {
-        let Attached { sim, prints, hooks } = self.attached;
+        let (sim, Attached { prints, hooks, .. }) = (self.sim, self.attached);
         let mut record = Record { named: Some(self.register), ..record };
         let mut observe = |record: &mut Record| {
             let print = |record: &Record, direction| {
@@ -131,7 +134,7 @@ fn value_error(rt: Rt<'_>, message: String) -> Raised {
 
 /// The simulator, and what a path or an address names in it.
 fn find<'r>(rt: Rt<'r>, path: &Value<'r>) -> Result<(&'r Simulator, Target)> {
-    let sim = &attached(rt)?.sim;
+    let sim = simulator(rt)?;
     let path =
         if path.is_int() { path.extract::<u64>(rt)?.to_string() } else { path.extract::<&str>(rt)?.into() };
     let target =
@@ -154,7 +157,7 @@ fn add_hook<'r>(rt: Rt<'r>, path: &Value<'r>, direction: Direction, function: &V
         return Err(raise!(rt, TypeError, "'{t}' object is not callable", function));
     }
     let hook = Hook { target: find(rt, path)?.1, direction, function: Field::new(function.clone()) };
-    attached(rt)?.hooks.push(rt, rt.new_opaque(hook)?.into())
+    rt.state::<Attached>()?.hooks.push(rt, rt.new_opaque(hook)?.into())
 }
 
 struct Sim;
@@ -195,22 +198,22 @@ impl Sim {
     }
 
     fn set_poll_limit(rt: Rt<'_>, reads: u64) -> Result<()> {
-        attached(rt).map(|attached| attached.sim.set_poll_limit(reads))
+        simulator(rt).map(|sim| sim.set_poll_limit(reads))
     }
 
     fn reset(rt: Rt<'_>) -> Result<()> {
-        attached(rt).map(|attached| attached.sim.reset())
+        simulator(rt).map(|sim| sim.reset())
     }
 
     fn take_trace(rt: Rt<'_>) -> Result<Value<'_>> {
-        let lines = Vec::from_iter(attached(rt)?.sim.take_trace().iter().map(|event| format!("{event:#}")));
+        let lines = Vec::from_iter(simulator(rt)?.take_trace().iter().map(|event| format!("{event:#}")));
         rt.list_of(lines.iter().map(String::as_str))
     }
 
     fn expect<'r>(rt: Rt<'r>, steps: Args<'_, 'r>) -> Result<()> {
         let steps =
             steps.positional().iter().map(|step| step.extract::<&str>(rt)).collect::<Result<Vec<_>>>()?;
-        match attached(rt)?.sim.difference(steps).map_err(|message| value_error(rt, message))? {
+        match simulator(rt)?.difference(steps).map_err(|message| value_error(rt, message))? {
             Some(difference) => Err(raise!(rt, AssertionError, "{}", *difference)),
             None => Ok(()),
         }

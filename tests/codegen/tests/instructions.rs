@@ -15,8 +15,18 @@ fn disassemble(opt_level: &str) -> BTreeMap<String, Vec<String>> {
     let object = format!("{directory}/pairs-{opt_level}.o");
     output(
         Command::new(env!("CARGO"))
-            .args(["rustc", "--lib", "--release", "--target", "thumbv7em-none-eabihf", "--target-dir", &directory])
+            .args([
+                "rustc",
+                "--lib",
+                "--release",
+                "--target",
+                "thumbv7em-none-eabihf",
+                "--target-dir",
+                &directory,
+            ])
             .args(["--config", "profile.release.lto=false", "--"])
+            // Outlining moves instructions that the functions have in common out of the count.
+            .arg("-Cllvm-args=-enable-machine-outliner=never")
             .args([format!("-Copt-level={opt_level}"), format!("--emit=obj={object}")]),
     );
     let listing = output(Command::new("llvm-objdump").args(["-d", "--no-show-raw-insn", &object]));
@@ -40,7 +50,12 @@ fn typed_access_is_no_longer_than_hand_written_volatile_code() {
     for opt_level in ["3", "s", "z"] {
         let functions = disassemble(opt_level);
         let names = Vec::from_iter(functions.keys().filter_map(|name| name.strip_prefix("typed_")));
-        assert_eq!((names.len(), functions.len()), (12, 24), "something is not inlined: {:?}", functions.keys());
+        assert_eq!(
+            (names.len(), functions.len()),
+            (12, 24),
+            "something is not inlined: {:?}",
+            functions.keys()
+        );
         for name in names {
             let [typed, by_hand] = ["typed", "by_hand"].map(|way| &functions[&format!("{way}_{name}")]);
             println!("opt-level {opt_level}, {name}: {} typed, {} by hand", typed.len(), by_hand.len());
