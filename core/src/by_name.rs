@@ -41,18 +41,21 @@ impl<'r> Value<'r> {
     /// `self.name = value`.
     #[inline]
     pub fn set(&self, rt: Rt<'r>, name: impl AttributeName<'r>, value: impl IntoValue<'r>) -> Result<()> {
-        name.lend(rt, |name| route::set(rt, self, name, &value.into_value(rt)?))
+        name.lend(rt, |name| value.lend_value(rt, |value| route::set(rt, self, name, value)))
     }
 
     /// `self(*args)`.
     #[inline]
     pub fn call(&self, rt: Rt<'r>, args: impl IntoArgs<'r>) -> Result<Self> {
-        args.lend(rt, |args| match self.as_type() {
-            Some(class) if cfg!(target_pointer_width = "64") && args.is_empty() && class.is_bare() => {
-                class.new_instance(rt)
-            }
-            _ => rt.call(self, args),
-        })
+        args.lend(
+            rt,
+            #[inline(always)]
+            |args| match self.as_type() {
+                #[cfg(target_pointer_width = "64")]
+                Some(class) if args.is_empty() => route::create(rt, class, self),
+                _ => rt.call(self, args),
+            },
+        )
     }
 
     /// `self.name(*args)`.
@@ -90,7 +93,7 @@ mod route {
 
 #[cfg(target_pointer_width = "64")]
 mod route {
-    use crate::{Args, AttrCache, Field, Native, Result, Rt, Str, Trace, Value};
+    use crate::{Args, AttrCache, Field, Native, Result, Rt, Str, Trace, Type, Value};
     use core::cell::Cell;
 
     #[derive(Trace, Default)]
@@ -108,6 +111,8 @@ mod route {
         sites: [Site<'r>; SITES],
         /// Recent Rust strings, by hash.
         names: [Field<'r>; SITES],
+        /// The version tag of the last class that was found to make a zeroed record and no more.
+        plain_record: Cell<usize>,
     }
 
     impl Default for Sites<'_> {
@@ -115,6 +120,7 @@ mod route {
             Sites {
                 sites: core::array::from_fn(|_| Site::default()),
                 names: [const { Field::empty() }; SITES],
+                plain_record: Cell::new(2),
             }
         }
     }
@@ -148,6 +154,25 @@ mod route {
             claim(rt, site, name);
         }
         Ok(&site.cache)
+    }
+
+    /// Calls a class without arguments.
+    #[inline]
+    pub fn create<'r>(rt: Rt<'r>, class: &Type<'r>, this: &Value<'r>) -> Result<Value<'r>> {
+        if class.is_bare() {
+            return class.new_instance(rt);
+        }
+        #[cfg(feature = "values")]
+        {
+            let known = &rt.nearest_state::<Sites>()?.plain_record;
+            if known.get() == class.version() {
+                return crate::ctypes::CData::new(rt, class).map(Value::from);
+            }
+            if crate::ctypes::is_plain_record(rt, class) {
+                known.set(class.version_tag(rt).max(2));
+            }
+        }
+        rt.call(this, Args::NONE)
     }
 
     #[inline(always)]

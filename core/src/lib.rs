@@ -36,6 +36,8 @@
 
 extern crate self as tintype_core;
 
+#[cfg(feature = "values")]
+mod accessor;
 mod by_name;
 mod cache;
 pub mod ctypes;
@@ -44,6 +46,8 @@ mod object;
 pub mod registers;
 pub mod values;
 
+#[cfg(feature = "values")]
+pub use accessor::{FieldAccessor, SlotAccessor};
 pub use by_name::AttributeName;
 pub use cache::AttrCache;
 pub use object::*;

@@ -103,3 +103,16 @@ impl Union {
         super::device::operate(rt, UNION.get(), this, args, slot)
     }
 }
+
+/// Whether calling `class` without arguments only makes a zeroed `Structure` or `Union`.
+#[cfg(all(feature = "values", target_pointer_width = "64"))]
+pub(crate) fn is_plain_record<'r>(rt: Rt<'r>, class: &Type<'r>) -> bool {
+    let record = if class.metaclass().is(&STRUCT_TYPE) { STRUCTURE.get() } else { UNION.get() };
+    let inherits = |slot: crate::Slot| {
+        class
+            .lookup(rt, slot.name())
+            .zip(record.lookup(rt, slot.name()))
+            .is_some_and(|(ours, theirs)| ours.is(&theirs))
+    };
+    class.metaclass() == record.metaclass() && inherits(crate::Slot::New) && inherits(crate::Slot::Init)
+}

@@ -23,6 +23,16 @@ pub trait FromValue<'a, 'r>: Sized {
 pub trait IntoValue<'r> {
     /// Converts.
     fn into_value(self, rt: Rt<'r>) -> Result<Value<'r>>;
+
+    /// Lends the converted value to `body`, which spares a borrowed value its clone.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lend_value<R>(self, rt: Rt<'r>, body: impl FnOnce(&Value<'r>) -> Result<R>) -> Result<R>
+    where
+        Self: Sized,
+    {
+        body(&self.into_value(rt)?)
+    }
 }
 
 impl<'r> Rt<'r> {
@@ -116,7 +126,6 @@ macro_rules! into_value {
 
 into_value! {
     [] Value<'r> => |_, value| Ok(value);
-    [] &Value<'r> => |_, value| Ok(value.clone());
     [T] Obj<'r, T> => |_, object| Ok(object.into());
     [T] &Obj<'r, T> => |_, object| Ok(object.as_value().clone());
     [] &Type<'r> => |rt, class| Ok(class.to_value(rt));
@@ -132,6 +141,18 @@ into_value! {
     [] usize => |_, number| Ok(Value::word(number));
     [T: IntoValue<'r>] Option<T> => |rt, option| option.map_or(Ok(Value::NONE), |value| value.into_value(rt));
     [T: IntoValue<'r>] Result<T> => |rt, result| result?.into_value(rt);
+}
+
+impl<'r> IntoValue<'r> for &Value<'r> {
+    #[inline(always)]
+    fn into_value(self, _: Rt<'r>) -> Result<Value<'r>> {
+        Ok(self.clone())
+    }
+
+    #[inline(always)]
+    fn lend_value<R>(self, _: Rt<'r>, body: impl FnOnce(&Value<'r>) -> Result<R>) -> Result<R> {
+        body(self)
+    }
 }
 
 /// What a native `__next__` may return: `None` ends the iteration.

@@ -160,7 +160,7 @@ impl<'r> Object<'r> {
 #[doc(hidden)]
 pub struct Layout {
     /// The bytes before the items, or before the fields if there are no items.
-    pub(super) size: usize,
+    pub(crate) size: usize,
     pub(super) item_size: usize,
     pub(super) drop: Option<unsafe fn(*mut u8)>,
     pub(super) trace: Option<unsafe fn(*mut u8, &Tracer)>,
@@ -250,7 +250,8 @@ impl<'r> Rt<'r> {
                 block.add(size_of::<Header>()).cast().write(items);
             }
             let first = block.add(fields_offset).cast::<Field<'r>>();
-            (0..fields).for_each(|index| first.add(index).write(Field::empty()));
+            // Volatile, since vectorising this short loop makes it several times slower.
+            (0..fields).for_each(|index| first.add(index).write_volatile(Field::empty()));
             Some(Object::at(block.as_ptr()))
         }
     }

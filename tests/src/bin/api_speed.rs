@@ -4,7 +4,9 @@
 use std::hint::black_box;
 use std::time::Instant;
 use tintype_core::ctypes::{Builder, Scalar};
-use tintype_core::{Args, AttrCache, Native, Options, Result, Rt, Runtime, Slot, Str, Value, class, name};
+use tintype_core::{
+    Args, FieldAccessor, Native, Options, Result, Rt, Runtime, Slot, SlotAccessor, Str, Value, class, name,
+};
 
 #[derive(Native)]
 struct Device;
@@ -56,10 +58,22 @@ const ROWS: &[(&str, Row)] = &[
         let ((instance, _), name) = (holding(rt, &slotted(rt)?, 7)?, black_box("b"));
         time(count, || instance.attr(rt, name))
     }),
-    ("cached_slot_get", |rt, count| cached_get(rt, count, slotted(rt)?, 7)),
-    ("cached_slot_set", |rt, count| cached_set(rt, count, slotted(rt)?, 7)),
-    ("cached_field_get", |rt, count| cached_get(rt, count, words(rt)?, 7)),
-    ("cached_field_set", |rt, count| cached_set(rt, count, words(rt)?, 7)),
+    ("slot_accessor_get", |rt, count| {
+        let (instance, slot) = accessed(rt, slotted(rt)?, SlotAccessor::new)?;
+        time(count, || slot.get(rt, &instance))
+    }),
+    ("slot_accessor_set", |rt, count| {
+        let ((instance, slot), number) = (accessed(rt, slotted(rt)?, SlotAccessor::new)?, black_box(7u32));
+        time(count, || slot.set(rt, &instance, number))
+    }),
+    ("field_accessor_get", |rt, count| {
+        let (instance, field) = accessed(rt, words(rt)?, FieldAccessor::new)?;
+        time(count, || field.get::<u32>(rt, &instance))
+    }),
+    ("field_accessor_set", |rt, count| {
+        let ((instance, field), number) = (accessed(rt, words(rt)?, FieldAccessor::new)?, black_box(7u32));
+        time(count, || field.set(rt, &instance, number))
+    }),
     ("empty", |_, count| time(count, || Ok(Value::NONE))),
 ];
 
@@ -110,15 +124,13 @@ fn set<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f6
     time(count, || instance.set(rt, name, &value))
 }
 
-fn cached_get<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
-    let ((instance, name), cache) = (holding(rt, &class, number)?, AttrCache::new());
-    time(count, || cache.get(rt, &instance, name))
-}
-
-fn cached_set<'r>(rt: Rt<'r>, count: usize, class: Value<'r>, number: u32) -> Result<f64> {
-    let ((instance, name), cache) = (holding(rt, &class, number)?, AttrCache::new());
-    let value = black_box(Value::new(rt, number)?);
-    time(count, || cache.set(rt, &instance, name, &value))
+fn accessed<'r, A>(
+    rt: Rt<'r>,
+    class: Value<'r>,
+    find: fn(Rt<'r>, &Value<'r>, &'r Str<'r>) -> Result<A>,
+) -> Result<(Value<'r>, A)> {
+    let (instance, name) = holding(rt, &class, 7)?;
+    Ok((instance, find(rt, &class, name)?))
 }
 
 fn create<'r>(rt: Rt<'r>, count: usize, class: Value<'r>) -> Result<f64> {

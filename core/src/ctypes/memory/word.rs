@@ -50,6 +50,50 @@ impl Word {
         }
     }
 
+    /// [`NONE`](Self::NONE) unless it is unsigned, in a unit of 32 bits.
+    pub fn if_unsigned_32(self) -> Word {
+        if self.size == 4 && !self.signed { self } else { Self::NONE }
+    }
+
+    /// The unit, if `object` is a root in RAM.
+    ///
+    /// # Safety
+    /// The word came from [`if_unsigned_32`](Self::if_unsigned_32).
+    #[inline(always)]
+    unsafe fn reach_32(&self, object: &CData<'_>) -> Option<*mut u32> {
+        let end = object.address.get().wrapping_add(self.end);
+        (self.end <= object.direct.get()).then(|| ptr::with_exposed_provenance_mut(end.wrapping_sub(4)))
+    }
+
+    /// # Safety
+    /// As for `reach_32`.
+    #[inline(always)]
+    pub unsafe fn get_unsigned_32(&self, object: &CData<'_>) -> Option<u32> {
+        // SAFETY: the unit lies in a root that allows plain loads.
+        Some(
+            unsafe { self.reach_32(object)?.read_unaligned() }.wrapping_shr(self.shift.into())
+                & self.mask as u32,
+        )
+    }
+
+    /// Says whether the value was stored.
+    ///
+    /// # Safety
+    /// As for `reach_32`.
+    #[inline(always)]
+    pub unsafe fn set_unsigned_32(&self, object: &CData<'_>, value: usize) -> bool {
+        // SAFETY: the unit lies in a root that allows plain loads and stores.
+        unsafe {
+            let Some(unit) = self.reach_32(object) else { return false };
+            unit.write_unaligned(if self.whole {
+                value
+            } else {
+                self.merge(unit.read_unaligned() as usize, value)
+            } as u32);
+        }
+        true
+    }
+
     /// The unit, if it has 32 bits and `object` is a root: by far the most common case.
     #[inline(always)]
     fn reach_quickly(&self, object: &CData<'_>, offset: usize) -> Option<*mut u32> {

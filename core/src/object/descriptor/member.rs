@@ -37,6 +37,14 @@ impl<'r> MemberDescriptor<'r> {
         slots.get(self.index).filter(|_| class.is_subclass(&self.owner))
     }
 
+    /// Where the slot is in every instance of `class`, if that is one place.
+    #[cfg(feature = "values")]
+    pub(crate) fn offset_in(&self, class: &Type<'r>) -> Option<usize> {
+        let fixed =
+            class.item_size() == 0 && self.index < class.slot_count() && class.is_subclass(&self.owner);
+        fixed.then(|| class.layout().size + self.index * size_of::<Field>())
+    }
+
     fn checked_field<'a>(&self, rt: Rt<'r>, this: &'a Value<'r>) -> Result<&'a Field<'r>> {
         self.field(this).ok_or_else(|| rt.wrong_receiver(&self.name, &self.owner, this.class()))
     }
