@@ -409,8 +409,8 @@ impl<'r> AttrCache<'r> {
 
     #[inline(always)]
     pub(crate) fn get_word(&self, class: &Type<'r>, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
-        // SAFETY: the cache has the member, and no other code runs.
         if self.has_member(class, &self.get) {
+            // SAFETY: the cache has the member, and no other code runs.
             unsafe { self.member() }.word.get(object, offset)
         } else {
             None

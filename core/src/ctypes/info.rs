@@ -68,6 +68,9 @@ pub(super) struct HeapInfo<'r> {
     pub nests: bool,
     /// A version tag of an array class that overrides no indexing.
     pub unchanged: Cell<usize>,
+    /// A version tag of a class that overrides no constructor.
+    #[cfg(all(feature = "full", target_pointer_width = "64"))]
+    pub plainly_made: Cell<usize>,
     /// Its byte order is not the ABI's.
     pub swapped: bool,
     /// A simple type that reads as a plain value, or an array type made by `*`.
@@ -102,6 +105,8 @@ impl<'r> HeapInfo<'r> {
             nests: false,
             // No class has the tag 2.
             unchanged: Cell::new(2),
+            #[cfg(all(feature = "full", target_pointer_width = "64"))]
+            plainly_made: Cell::new(2),
             swapped: false,
             plain: Cell::new(false),
             is_final: Cell::new(false),
@@ -136,7 +141,7 @@ pub struct StgInfo<'a, 'r> {
 
 impl<'a, 'r> StgInfo<'a, 'r> {
     /// The information of a class, unless it is abstract or no ctypes class.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn of(rt: Rt<'r>, class: &'a Type<'r>) -> Option<Self> {
         if cfg!(feature = "values")
             && let Some(heap) = class.data_as::<HeapInfo>()
@@ -152,7 +157,7 @@ impl<'a, 'r> StgInfo<'a, 'r> {
     }
 
     /// As [`of`](Self::of), with `TypeError` for none.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn require(rt: Rt<'r>, class: &'a Type<'r>) -> Result<Self> {
         Self::of(rt, class).ok_or_else(|| raise!(rt, TypeError, "'{}' is not a concrete C type", class))
     }

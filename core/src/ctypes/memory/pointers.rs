@@ -1,8 +1,8 @@
 //! The fast paths for pointers that go to C and come from it.
 
-use super::{CData, Storage, Word};
+use super::{CData, Storage};
+use crate::Obj;
 use crate::object::flag;
-use crate::{Obj, Value};
 use core::ptr;
 
 impl CData<'_> {
@@ -31,8 +31,13 @@ impl CData<'_> {
     ///
     /// # Safety
     /// Raw addresses are allowed.
+    #[cfg(target_pointer_width = "64")]
     #[inline(always)]
-    pub(in crate::ctypes) unsafe fn follow<'r>(&self, word: &Word, offset: isize) -> Option<Value<'r>> {
+    pub(in crate::ctypes) unsafe fn follow<'r>(
+        &self,
+        word: &super::Word,
+        offset: isize,
+    ) -> Option<crate::Value<'r>> {
         let address = self.pointer_value().filter(|&address| address != 0 && self.link.get().is_none())?;
         // SAFETY: whoever allowed raw addresses answers for this one.
         unsafe { word.get_raw(address.checked_add_signed(offset).filter(|&address| address != 0)?) }

@@ -143,7 +143,7 @@ impl Word {
     ///
     /// # Safety
     /// The address can be read.
-    #[cfg(feature = "full")]
+    #[cfg(all(feature = "full", target_pointer_width = "64"))]
     #[inline(always)]
     pub(super) unsafe fn get_raw<'r>(&self, address: usize) -> Option<Value<'r>> {
         if self.end != self.size.into() || address & (self.end - 1) != 0 {

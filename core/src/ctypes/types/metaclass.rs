@@ -21,6 +21,29 @@ struct CType;
 
 #[class(CTYPE, name = "CType_Type", module = "_ctypes", base = TYPE, subclass)]
 impl CType {
+    /// `type.__call__`, which for no arguments and no constructor of the class's own only has to allocate.
+    #[cfg(all(feature = "full", target_pointer_width = "64"))]
+    #[keywords]
+    fn __call__<'r>(rt: Rt<'r>, this: &Class<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        match this.data_as::<crate::ctypes::info::HeapInfo>() {
+            Some(info) if args.is_empty() && only_allocates(rt, this, &info.plainly_made) => {
+                Ok(CData::new(rt, this)?.into())
+            }
+            _ => {
+                // A derived metaclass may have another `__call__` between this one and `type`'s.
+                let next = this
+                    .metaclass()
+                    .is_heap()
+                    .then(|| this.metaclass().lookup_after(Some(CTYPE.get()), Slot::Call.name()));
+                rt.invoke(
+                    &next.unwrap_or_else(|| TYPE.get().lookup(rt, Slot::Call.name())).unwrap_or_default(),
+                    this.as_value(),
+                    args,
+                )
+            }
+        }
+    }
+
     #[cfg(feature = "values")]
     #[slots(Mul..=RMul)]
     fn repeat<'r>(rt: Rt<'r>, this: &Type<'r>, length: &Value<'r>) -> Result<Value<'r>> {
@@ -94,6 +117,25 @@ impl CType {
     fn from_param<'r>(rt: Rt<'r>, this: &Type<'r>, value: &Value<'r>) -> Result<Value<'r>> {
         crate::ctypes::from_param(rt, &StgInfo::require(rt, this)?, value)
     }
+}
+
+/// Whether a record or an array has the built-in constructor. `known` remembers the version tag that does.
+#[cfg(all(feature = "full", target_pointer_width = "64"))]
+#[inline(always)]
+fn only_allocates<'r>(rt: Rt<'r>, class: &Type<'r>, known: &core::cell::Cell<usize>) -> bool {
+    use crate::ctypes::{STRUCTURE, UNION};
+    let like = |base: &&'static crate::StaticType| {
+        let find = |class: &Type<'r>, slot: Slot| class.lookup(rt, slot.name()).unwrap_or_default();
+        [Slot::New, Slot::Init].into_iter().all(|slot| find(class, slot).is(&find(base.get(), slot)))
+    };
+    if known.get() != class.version()
+        && !class.metaclass().is_heap()
+        && class.version_tag(rt) != 0
+        && [&STRUCTURE, &UNION, &super::array::ARRAY].iter().any(like)
+    {
+        known.set(class.version());
+    }
+    known.get() == class.version()
 }
 
 #[cfg(feature = "values")]
