@@ -161,6 +161,8 @@ impl<'r> Code<'r> {
         self.constants.shrink_to_fit(rt);
         self.sites.shrink_to_fit(rt);
         self.globals.shrink_to_fit(rt);
+        self.handlers.shrink_to_fit(rt);
+        self.lines.shrink_to_fit(rt);
         Ok(rt.new_opaque(self)?.into())
     }
 

@@ -5,11 +5,20 @@ use tintype_core::Value;
 use super::Compiler;
 use super::names::NameId;
 use super::pending::Expression;
+use crate::HOST;
 use crate::bytecode::{CONSTANT, Handler, Index, Instruction, LineStart, NOTHING, Op, flag};
 use crate::code::{Code, Global, Site};
 
 /// Jumps that wait for their target: the position after the latest, which links to the one before. 0 is empty.
 pub(super) type Jumps = usize;
+
+/// About how much the code outside functions needs.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub instructions: usize,
+    pub sites: usize,
+    pub globals: usize,
+}
 
 /// The function being compiled.
 #[repr(C)]
@@ -32,6 +41,7 @@ impl<'r> Unit<'r> {
 impl<'r> Compiler<'_, 'r> {
     pub(super) fn emit(&mut self, instruction: Expression) {
         if !self.emitting {
+            self.counts.instructions += usize::from(!self.scope.in_function);
             return;
         }
         let instruction = instruction.instruction();
@@ -205,9 +215,19 @@ impl<'r> Compiler<'_, 'r> {
 
     /// The function's one entry for a global.
     pub(super) fn global(&mut self, id: NameId) -> usize {
-        let (Some(name), true) = (self.names.get(id), self.emitting) else { return 0 };
+        let Some(name) = self.names.get(id) else { return 0 };
+        if !self.emitting {
+            self.counts.globals +=
+                usize::from(!self.scope.in_function && core::mem::replace(&mut name.global, 1) == 0);
+            return 0;
+        }
         let (mut index, globals) = (name.global as usize, &mut self.unit.code.globals);
-        if !globals.get(index).is_some_and(|known| known.name.is(&name.string)) {
+        // An inner function may have changed the hint. A host has the memory for a second entry instead.
+        let is_known = |known: &Global<'r>| known.name.is(&name.string);
+        if !HOST {
+            index = globals.iter().position(is_known).unwrap_or(usize::MAX);
+        }
+        if !globals.get(index).is_some_and(is_known) {
             index = globals.len();
             name.global = index as Index;
             let result = globals.push(self.rt, Global::new(name.to_obj(self.rt)));
@@ -218,10 +238,20 @@ impl<'r> Compiler<'_, 'r> {
 
     /// A site for an attribute access. Code that runs once shares a site for each name, to save memory.
     pub(super) fn site(&mut self, id: NameId) -> u16 {
-        let (Some(name), true) = (self.names.get(id), self.emitting) else { return 0 };
+        let Some(name) = self.names.get(id) else { return 0 };
+        if !self.emitting {
+            self.counts.sites += usize::from(
+                !self.scope.in_function && (self.unit.repeats || core::mem::replace(&mut name.site, 1) == 0),
+            );
+            return 0;
+        }
         let sites = &mut self.unit.code.sites;
         let shared = !self.unit.repeats || sites.len() >= usize::from(CONSTANT);
-        if shared && sites.get(usize::from(name.site)).is_some_and(|known| known.name.is(&name.string)) {
+        let is_known = |known: &Site<'r>| known.name.is(&name.string);
+        if !HOST {
+            name.site = sites.iter().position(is_known).unwrap_or(0) as u16;
+        }
+        if shared && sites.get(usize::from(name.site)).is_some_and(is_known) {
             return name.site;
         }
         let index = sites.len();

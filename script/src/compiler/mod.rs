@@ -31,7 +31,7 @@ use crate::code::Code;
 use crate::lexer::{Fault, Lexer, Token};
 use crate::{FULL, HOST};
 use control::Block;
-use emit::Unit;
+use emit::{Counts, Unit};
 use names::Names;
 use scope::{Scope, Symbol};
 
@@ -79,6 +79,7 @@ struct Compiler<'s, 'r> {
     /// The string being built.
     text: Vec<'r, u8>,
     scope: Scope,
+    counts: Counts,
 }
 
 /// Compiles `source` into `module`, which says where it came from and which globals it uses.
@@ -97,6 +98,7 @@ pub(crate) fn compile<'r>(rt: Rt<'r>, source: &[u8], mode: Mode, module: Code<'r
         last_if: 0,
         unit: Unit::new(module),
         scope: Scope::default(),
+        counts: Counts::default(),
         names: Names::default(),
         symbols: Vec::new(),
         facts: Vec::new(),
@@ -108,11 +110,14 @@ pub(crate) fn compile<'r>(rt: Rt<'r>, source: &[u8], mode: Mode, module: Code<'r
     };
     compiler.check_encoding();
     compiler.pass();
+    compiler.make_room();
     compiler.emitting = compiler.failure.is_none();
     compiler.pass();
-    match compiler.failure {
+    // The rest of the compiler goes before the tables are trimmed.
+    let Compiler { failure, unit, .. } = { compiler };
+    match failure {
         Some(raised) => Err(raised),
-        None => compiler.unit.code.finish(rt),
+        None => unit.code.finish(rt),
     }
 }
 
@@ -135,6 +140,21 @@ impl<'r> Compiler<'_, 'r> {
         };
         self.emit_return(result);
         self.expect(Token::End);
+    }
+
+    /// Sizes the tables from what the first pass has counted, as one that grows needs room for two copies.
+    fn make_room(&mut self) {
+        if !HOST && self.failure.is_none() {
+            let (rt, code, counts) = (self.rt, &mut self.unit.code, &self.counts);
+            self.names.entries.shrink_to_fit(rt);
+            self.symbols.shrink_to_fit(rt);
+            let result = code
+                .instructions
+                .reserve_exact(rt, counts.instructions)
+                .and_then(|()| code.sites.reserve_exact(rt, counts.sites))
+                .and_then(|()| code.globals.reserve_exact(rt, counts.globals));
+            self.check(result);
+        }
     }
 
     fn check_encoding(&mut self) {

@@ -111,7 +111,8 @@ impl<'r> Compiler<'_, 'r> {
 
     /// In the first pass, records a use of `name` in this scope. Returns the uses before it.
     pub(super) fn note(&mut self, name: NameId, mut usage: u16) -> u16 {
-        if self.emitting {
+        // Only an error message needs the symbols of the globals.
+        if self.emitting || !crate::HOST && self.scope.depth == 0 {
             return 0;
         }
         if usage & WALRUS != 0 && self.scope.kind != Kind::Inline {

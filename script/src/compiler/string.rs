@@ -20,7 +20,8 @@ impl Compiler<'_, '_> {
             if bytes.replace(quoting.bytes) == Some(!quoting.bytes) {
                 self.fail("cannot mix bytes and nonbytes literals");
             }
-            if self.emitting || quoting.formatted {
+            // On a board, the first pass makes all the names, so that their table does not grow later.
+            if self.emitting || quoting.formatted || !crate::HOST {
                 self.string_body(quoting, home, false);
             }
             self.seek(&whole);
@@ -43,7 +44,7 @@ impl Compiler<'_, '_> {
     }
 
     fn text_constant(&mut self) -> Expression {
-        if !self.emitting {
+        if !self.emitting && crate::HOST {
             self.text.clear();
             return self.borrowed(NOTHING);
         }

@@ -144,6 +144,11 @@ fn take_receiver<'r>(rt: Rt<'r>, spare: &mut Value<'r>, callee: &mut Value<'r>) 
         let (function, receiver) = (bound.function.duplicate(), bound.receiver.duplicate());
         callee.assign(receiver);
         return Ok(function);
+    } else if callee.class().is_heap()
+        && let Some(function) = callee.class().lookup(rt, Slot::Call.name())
+        && code_of(&function).is_some()
+    {
+        return Ok(function);
     }
     Ok(Value::UNSET)
 }
