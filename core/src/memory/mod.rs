@@ -18,7 +18,7 @@ const WIDE: bool = cfg!(target_pointer_width = "64");
 const LISTS: usize = if WIDE { 33 } else { 9 };
 /// A block of more bytes than this can be given back with any other size that is more than this.
 pub(crate) const LARGEST_SMALL: usize = (LISTS - 1) * GRANULE;
-/// A new page holds a sixteenth of the heap in use, within these bounds, so a small heap wastes little.
+/// A new page holds a small share of the heap in use, within these bounds, so a small heap wastes little.
 const PAGE_BYTES: (usize, usize) = if WIDE { (512, 32768) } else { (64, 1024) };
 
 /// The head of one allocation. Its blocks follow it.
@@ -90,7 +90,7 @@ impl Heap {
         }
         let size = size.checked_next_multiple_of(GRANULE)?;
         if size <= self.small {
-            let bytes = (self.used.get() / 16).clamp(PAGE_BYTES.0, PAGE_BYTES.1);
+            let bytes = (self.used.get() / if WIDE { 16 } else { 48 }).clamp(PAGE_BYTES.0, PAGE_BYTES.1);
             let page = self.add_page(size, bytes.checked_div(size)?).or_else(|| self.add_page(size, 1))?;
             // SAFETY: the page is live, and none of its blocks is on a list yet.
             unsafe { self.offer(page.as_ptr()) };
