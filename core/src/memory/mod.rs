@@ -18,7 +18,8 @@ const WIDE: bool = cfg!(target_pointer_width = "64");
 const LISTS: usize = if WIDE { 33 } else { 9 };
 /// A block of more bytes than this can be given back with any other size that is more than this.
 pub(crate) const LARGEST_SMALL: usize = (LISTS - 1) * GRANULE;
-/// A new page holds a small share of the heap in use, within these bounds, so a small heap wastes little.
+/// A new page holds this fraction of the heap in use, within `PAGE_BYTES`, so a small heap wastes little.
+const PAGE_SHARE: usize = if WIDE { 16 } else { 48 };
 const PAGE_BYTES: (usize, usize) = if WIDE { (512, 32768) } else { (64, 1024) };
 
 /// The head of one allocation. Its blocks follow it.
@@ -48,6 +49,8 @@ pub(crate) struct Heap {
     pages: Cell<*mut Page>,
     /// While set, no page is given back.
     walking: Cell<bool>,
+    /// How much would have been in use with the last page that the allocator refused.
+    ceiling: Cell<usize>,
     pub(crate) used: Cell<usize>,
     pub(crate) peak: Cell<usize>,
     pub(crate) allocator: &'static (dyn GlobalAlloc + Sync),
@@ -60,6 +63,7 @@ impl Heap {
             small: if paged { LARGEST_SMALL } else { 0 },
             pages: Cell::new(ptr::null_mut()),
             walking: Cell::new(false),
+            ceiling: Cell::new(0),
             used: Cell::new(used),
             peak: Cell::new(used),
             allocator,
@@ -90,8 +94,14 @@ impl Heap {
         }
         let size = size.checked_next_multiple_of(GRANULE)?;
         if size <= self.small {
-            let bytes = (self.used.get() / if WIDE { 16 } else { 48 }).clamp(PAGE_BYTES.0, PAGE_BYTES.1);
-            let page = self.add_page(size, bytes.checked_div(size)?).or_else(|| self.add_page(size, 1))?;
+            // Near the ceiling pages shrink, so that one size does not take all the room that is left.
+            let used = self.used.get();
+            let room = self.ceiling.get().wrapping_sub(used);
+            let bytes = (used.min(room) / PAGE_SHARE).clamp(PAGE_BYTES.0, PAGE_BYTES.1);
+            let page = self.add_page(size, bytes.checked_div(size)?).or_else(|| {
+                self.ceiling.set(used.wrapping_add(bytes));
+                self.add_page(size, 1)
+            })?;
             // SAFETY: the page is live, and none of its blocks is on a list yet.
             unsafe { self.offer(page.as_ptr()) };
             return self.reuse(size);

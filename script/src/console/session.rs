@@ -12,7 +12,7 @@ const BANNER: &str = concat!("Tintype ", env!("CARGO_PKG_VERSION"), "\n");
 const RAW_BANNER: &[u8] = b"raw REPL; CTRL-B to exit\n";
 /// The heap that is kept from a running script, so that one which fills the heap leaves room to type `del x`.
 /// The raw REPL keeps none, since its hosts start with a soft reset.
-const RESERVE: usize = 192 * size_of::<usize>();
+const RESERVE: usize = 256 * size_of::<usize>();
 
 /// What outlasts a soft reset.
 pub struct Memory {

@@ -16,7 +16,7 @@ pub const CTRL_E: u8 = 5;
 
 /// Input that overflows the fixed buffer is read at one byte in this many polls. An endless loop then
 /// still meets its Ctrl-C, and a long paste does not take the heap from a script that will end by itself.
-const POLLS_PER_OVERFLOW: u8 = 16;
+const POLLS_PER_OVERFLOW: u8 = 4;
 
 /// A port and the device around it, as the runtime's [`Host`].
 pub struct Terminal<P, D> {
