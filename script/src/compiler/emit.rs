@@ -46,7 +46,7 @@ impl<'r> Compiler<'_, 'r> {
         }
         let instruction = instruction.instruction();
         let start = self.index(self.unit.code.instructions.len());
-        let (code, line) = (&mut self.unit.code, self.line.min(Index::MAX.into()) as Index);
+        let (code, line) = (&mut self.unit.code, self.line as Index);
         if let Some(last) = code.instructions.last_mut()
             && start as usize > self.unit.label
             && (last.op, last.flags, instruction.op, instruction.flags) == (Op::Move, 0, Op::Move, 0)

@@ -17,6 +17,7 @@ mod display;
 mod docstring;
 mod emit;
 mod expression;
+mod guarded;
 mod names;
 mod pending;
 mod scope;

@@ -98,7 +98,7 @@ impl Compiler<'_, '_> {
             Token::Global => self.declaration(usage::GLOBAL),
             Token::Nonlocal => self.declaration(usage::NONLOCAL),
             Token::Import => self.import(NOTHING),
-            Token::From => self.from_import(),
+            Token::From => self.import_from(),
             _ => self.fail("invalid syntax"),
         }
     }
@@ -227,7 +227,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn from_import(&mut self) {
+    fn import_from(&mut self) {
         let module = self.module();
         let module = self.push(module);
         self.expect(Token::Import);

@@ -74,15 +74,17 @@ impl Lexer {
             match self.take(source) {
                 0 if quoting.triple => return Err(Fault::unfinished(UNTERMINATED)),
                 0 | b'\n' if !quoting.triple => return Err(Fault::invalid(UNTERMINATED)),
-                b'\\' if !matches!(self.peek(source), b'{' | b'}') => {
-                    if self.take(source) == b'N' && !quoting.raw && !quoting.bytes {
-                        return Err(Fault::LeftOut("named escapes (\\N)"));
-                    }
+                // Whatever a backslash escapes is skipped, unless it is a brace.
+                b'\\'
+                    if !matches!(self.peek(source), b'{' | b'}')
+                        && self.take(source) == b'N'
+                        && !quoting.raw
+                        && !quoting.bytes =>
+                {
+                    return Err(Fault::LeftOut("named escapes (\\N)"));
                 }
-                b'{' if quoting.formatted => {
-                    if in_spec || !self.accept(source, b'{') {
-                        self.skip_field(source, quoting)?;
-                    }
+                b'{' if quoting.formatted && (in_spec || !self.accept(source, b'{')) => {
+                    self.skip_field(source, quoting)?
                 }
                 b'}' if in_spec => return Ok(()),
                 b'}' if quoting.formatted && !self.accept(source, b'}') => {

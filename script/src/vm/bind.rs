@@ -121,7 +121,7 @@ fn bind<'r>(
         && let Some(collector) = collectors.next()
     {
         *collector = rt.new_tuple(rest.positional())?;
-    } else if rest.len() != 0 {
+    } else if !rest.positional().is_empty() {
         return Err(raise!(
             rt,
             TypeError,

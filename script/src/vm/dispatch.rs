@@ -278,11 +278,13 @@ pub(super) fn run<'r>(
             }
             Op::ForNext => {
                 attempt!(code.rt.tick_inline());
-                let item = match iteration::next_number(registers, this.b) {
-                    Some(number) => Value::int(number),
-                    None => attempt!(iteration::next_item(code.rt, registers, this.b)),
-                };
-                let target = ahead.next().map_or(0, |jump| jump.wide());
+                let target = certain!(ahead.as_slice().first()).wide();
+                if let Some(number) = iteration::next_number(registers, this.b) {
+                    go_to!(target);
+                    set!(Value::int(number));
+                }
+                let item = attempt!(iteration::next_item(code.rt, registers, this.b));
+                ahead.next();
                 if let Some(item) = item.into_option() {
                     write(registers, this.a, item);
                     go_to!(target);
