@@ -63,7 +63,7 @@ pub use info::{ConstantInfo, Kind, StgInfo};
 pub use layout::{Abi, Scalar};
 pub use memory::CData;
 pub use state::abi;
-#[cfg(feature = "values")]
+#[cfg(all(feature = "values", not(target_os = "none")))]
 pub(crate) use types::foreign_type;
 #[cfg(feature = "values")]
 pub use {

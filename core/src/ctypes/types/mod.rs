@@ -32,7 +32,7 @@ fn derive<'r>(
 }
 
 /// A class of this size and alignment under the foreign class `base`.
-#[cfg(feature = "values")]
+#[cfg(all(feature = "values", not(target_os = "none")))]
 pub(crate) fn foreign_type<'r>(
     rt: Rt<'r>,
     name: Value<'r>,

@@ -4,7 +4,7 @@ use super::mapped::{self, ARRAY, MAPPED};
 use super::views;
 use crate::ctypes::Spot;
 #[cfg(feature = "values")]
-use crate::{Dict, Type, ctypes::CData, name};
+use crate::{Dict, ctypes::CData};
 use crate::{Native, Result, Rt, Static, Str, Value, class};
 
 #[derive(Native)]
@@ -22,7 +22,7 @@ pub fn peripheral<'r>(rt: Rt<'r>, name: &str) -> Result<Value<'r>> {
     Chip::__getattr__(rt, rt.new_str(name)?.extract(rt)?)
 }
 
-/// The peripherals that have been used, by name, and their classes, by the id of their first block.
+/// The peripherals that have been used, by name.
 #[cfg(feature = "values")]
 #[derive(Native, Default)]
 struct Used<'r>(Dict<'r>);
@@ -44,7 +44,7 @@ impl Chip {
         let spot = Spot { device: &MAPPED, context: Value::none(), address: member.offset() as usize, tag };
         #[cfg(feature = "values")]
         if tag == id {
-            let class = class_of(rt, id)?;
+            let class = super::classes::class_of(rt, member)?;
             let peripheral = CData::on_device(rt, class.extract(rt)?, spot, member.element_size() as usize)?;
             return rt.state::<Used>()?.0.insert_str(rt, name, &peripheral).map(|()| peripheral);
         }
@@ -62,47 +62,4 @@ impl Chip {
 #[cfg(feature = "values")]
 pub fn structure_type<'r>(rt: Rt<'r>, name: &str) -> Result<Value<'r>> {
     Ok(peripheral(rt, name)?.class().to_value(rt))
-}
-
-#[cfg(feature = "values")]
-fn class_of(rt: Rt<'_>, id: u32) -> Result<Value<'_>> {
-    let member = mapped::member(rt, id);
-    let layout = |member: crate::registers::map::Member<'_>| member.block().map(|block| block.layout_id());
-    let first =
-        super::map(rt).root().members().find(|other| layout(*other) == layout(member)).unwrap_or(member);
-    let (classes, key) = (&rt.state::<Used>()?.0, Value::word(first.id() as usize));
-    if let Some(class) = classes.get(rt, &key)? {
-        return Ok(class);
-    }
-    let attributes = [
-        (name!("_block_"), &key),
-        (name!("__slots__"), &rt.new_tuple(&[])?),
-        (name!("__module__"), &name!("chip").to_value(rt)),
-    ];
-    let (name, size) = (rt.new_str(first.name_bytes())?, first.element_size() as usize);
-    let class = crate::ctypes::foreign_type(
-        rt,
-        name,
-        views::BLOCK.get(),
-        (size, alignment(rt, first.id())?),
-        &attributes,
-    )?;
-    classes.insert(rt, &key, &class).map(|()| class)
-}
-
-/// The width of the widest register in a block.
-#[cfg(feature = "values")]
-fn alignment(rt: Rt<'_>, id: u32) -> Result<usize> {
-    rt.check_stack()?;
-    let member = mapped::member(rt, id);
-    match member.register() {
-        Some(register) => Ok(register.width().bytes()),
-        None => member.children().try_fold(1, |widest, child| Ok(alignment(rt, child.id())?.max(widest))),
-    }
-}
-
-/// The id of the block that a peripheral's class stands for.
-#[cfg(feature = "values")]
-pub(super) fn block_of<'r>(class: &Type<'r>) -> Option<u32> {
-    Some(class.own_attribute(name!("_block_"))?.as_isize()? as u32 & !ARRAY)
 }

@@ -76,25 +76,29 @@ impl Mmio {
 
     /// A view of any C type at an address on the bus. Nothing is accessed.
     fn at<'r>(rt: Rt<'r>, class: &Type<'r>, address: &Value<'r>) -> Result<Value<'r>> {
-        let (info, block) = (StgInfo::require(rt, class)?, super::chip::block_of(class));
+        let (info, block) = (StgInfo::require(rt, class)?, super::classes::block_of(rt, class));
         if block.is_none() && info.kind() == crate::ctypes::Kind::Foreign {
             return Err(raise!(rt, TypeError, "only a peripheral's class can be placed, not '{}'", class));
         }
+        let (size, align) = match block {
+            Some(id) => (mapped::member(rt, id).element_size() as usize, super::classes::alignment(rt, id)?),
+            None => (info.size(), info.align()),
+        };
         let name = class.name(rt);
         let mut site = Site { address: 0, width: Width::W8, id: 0, name: name.as_bytes() };
         // An address that does not fit is in no window.
-        let last = (usize::MAX - info.size().saturating_sub(1)) as u64;
+        let last = (usize::MAX - size.saturating_sub(1)) as u64;
         site.address = match super::site::number(rt, address)? {
             Some(address) if address <= last => address as usize,
             _ => return Err(raise!(rt, class = &ACCESS_ERROR, "{} {}", address, Error::Unmapped.message())),
         };
-        if site.address & info.align().wrapping_sub(1) != 0 {
+        if site.address & align.wrapping_sub(1) != 0 {
             return Err(site.refuse(rt, Error::Misaligned));
         }
         info.finalize();
         let device = if block.is_some() { &MAPPED } else { &STRUCTURES };
         let spot = Spot { device, context: Value::none(), address: site.address, tag: block.unwrap_or(0) };
-        CData::on_device(rt, class, spot, info.size())
+        CData::on_device(rt, class, spot, size)
     }
 
     /// `declare(cls, words="", reset=0, /, FIELD="words", ...)`

@@ -3,6 +3,8 @@
 #[cfg(target_pointer_width = "64")]
 mod cache;
 mod chip;
+#[cfg(feature = "values")]
+mod classes;
 #[cfg(feature = "full")]
 mod declared;
 #[cfg(feature = "full")]

@@ -9,7 +9,7 @@ use {
     crate::{Raised, Slot, Vec, raise},
 };
 
-static INFO: Static<ConstantInfo> = ConstantInfo::foreign(0, 1);
+pub(super) static INFO: Static<ConstantInfo> = ConstantInfo::foreign(0, 1);
 
 /// The view of what the spot stands for.
 #[inline(never)]
