@@ -31,3 +31,7 @@ struct RegistersPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/host-tests.md")]
 struct HostTestsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/language.md")]
+struct LanguagePage;
