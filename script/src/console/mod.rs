@@ -10,7 +10,7 @@ mod terminal;
 use core::alloc::GlobalAlloc;
 
 use embedded_io::{Read, ReadReady, Write};
-use tintype_core::{Options, OutOfMemory, Result, Rt, Runtime};
+use tintype_core::{Host, Options, OutOfMemory, Result, Rt, Runtime};
 
 use crate::Interpreter;
 pub use complete::completions;
@@ -77,7 +77,7 @@ impl<P: Read + ReadReady + Write, D: Device> Console<P, D> {
     /// Serves the port until its input ends, which a UART's never does. Each soft reset makes a new runtime
     /// in `heap`. Fails if the heap cannot hold an interpreter.
     pub fn run(&mut self, heap: &(dyn GlobalAlloc + Sync), options: Options) -> Result<(), OutOfMemory> {
-        while !self.terminal.closed.get() {
+        loop {
             let mut runtime = Runtime::new(heap, options)?;
             let served = runtime.enter(|rt| {
                 rt.with_host(&self.terminal, || {
@@ -88,7 +88,10 @@ impl<P: Read + ReadReady + Write, D: Device> Console<P, D> {
             });
             runtime.close(&self.terminal);
             served?;
+            if self.terminal.closed.get() {
+                return Ok(());
+            }
+            self.terminal.write(b"soft reboot\n");
         }
-        Ok(())
     }
 }

@@ -69,7 +69,7 @@ impl<'r, P: Read + ReadReady + Write, D: Device> Session<'_, 'r, P, D> {
                     self.rt.write(b"\n");
                     self.greet();
                 }
-                Some(Ending::Reset) => return self.rt.write(b"\nsoft reboot\n"),
+                Some(Ending::Reset) => return self.rt.write(b"\n"),
                 None => return,
             }
         }

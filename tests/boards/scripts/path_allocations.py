@@ -17,24 +17,27 @@ class Device(Structure):
 
 def main():
     device, ballast, failures = Device(), None, 0
-    for warm in range(2):
-        for path in range(6):
-            for size in range(20 * warm, 0, -1):
+    for warm in 0, 1:
+        # These loops need no iterators, for which there would be no room.
+        path = 6
+        while path:
+            path -= 1
+            size = 20 * warm
+            while size:
                 try:
-                    while True:
-                        ballast = (ballast,) * size
+                    ballast = (ballast,) * size
                 except MemoryError:
-                    pass
+                    size -= 1
             try:
-                if path == 0:
+                if path == 5:
                     device.block.channel.word = 0xDEADBEEF
-                elif path == 1:
-                    assert device.block.channel.word == 0xDEADBEEF
-                elif path == 2:
-                    device.block.channel.bits = 0x7EADBEEF
-                elif path == 3:
-                    assert device.block.channel.bits == 0x7EADBEEF
                 elif path == 4:
+                    assert device.block.channel.word == 0xDEADBEEF
+                elif path == 3:
+                    device.block.channel.bits = 0x7EADBEEF
+                elif path == 2:
+                    assert device.block.channel.bits == 0x7EADBEEF
+                elif path == 1:
                     TIM2.ARR.ARR_H = 0xDEAD
                 else:
                     assert TIM2.ARR.ARR_H == 0xDEAD

@@ -25,7 +25,8 @@ fn exercise(heap: &(dyn GlobalAlloc + Sync)) {
     let scripts =
         files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("py".as_ref()));
     let mut count = 0;
-    for script in scripts {
+    // That script ends with what finalizers print at exit, and a console does not exit.
+    for script in scripts.filter(|script| !script.ends_with("temporaries.py")) {
         let expected = fs::read_to_string(script.with_extension("out")).unwrap();
         assert_eq!(run(heap, &fs::read_to_string(&script).unwrap()), expected, "{}", script.display());
         count += 1;
