@@ -1,20 +1,28 @@
 #!/usr/bin/env python3
 """Times Tintype beside the peers on PATH (python3.14, micropython), and prints how many times faster it is.
 
-Suites: scripts, wide, api, start. With none named, all run. ROW arguments keep only those rows.
+The suites are board, scripts, wide, api and start; with none named, all run. Other names pick rows.
+The board suite counts instructions, and fails if a row is under its floor in floors.toml.
 """
 
 import argparse
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+import chart
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "boards"))
+from board import Board, Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BENCH = ROOT / "tests/bench"
@@ -151,27 +159,62 @@ def start(wanted: Wanted, folder: Path) -> Iterator[Row]:
         yield against_best("start", least(trials, 100), 1e-6, "µs")
 
 
-SUITES = {"scripts": scripts, "wide": wide, "api": api, "start": start}
+# Under QEMU's `-icount shift=0` this timer ticks once per instruction.
+TIMED = """from chip import TIM2
+TIM2.ARR = 0xFFFFFFFF
+TIM2.CR1.CEN = 1
+start = int(TIM2.CNT)
+main()
+print((int(TIM2.CNT) - start) & 0xFFFFFFFF)
+"""
 
 
-def main() -> None:
+def board(wanted: Wanted, _folder: Path) -> Iterator[Row]:
+    """Instructions per operation on stm32f405: the difference between two loop counts leaves set-up out."""
+    peers = dict(line.split() for line in (BENCH / "cortex_m3.tsv").read_text().splitlines())
+    with Board(Image("stm32f405")) as device:
+        for name in filter(wanted, peers):
+            source = (BENCH / f"{name}.py").read_text().rpartition("main()")[0] + TIMED
+            operations = int(source.partition("ops per iteration: ")[2].partition(";")[0])
+            turns = 20 if name == "bigint_mul" else 1000
+            short, long = (
+                int(device.run(re.sub(r"^N = \d+", f"N = {count}", source)).split()[-1])
+                for count in (turns + 1, 2 * turns + 1)
+            )
+            ours = (long - short) / turns / operations
+            yield Row(name, int(peers[name]) / ours, f"{ours:.0f} instructions against MicroPython's {peers[name]}")
+
+
+SUITES = {"board": board, "scripts": scripts, "wide": wide, "api": api, "start": start}
+
+
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="SUITE_OR_ROW")
-    names = set(parser.parse_args().names)
-    rows = names - SUITES.keys()
-    build = ["cargo", "build", "--quiet", "--release", "--package=tintype", "--package=tintype-tests"]
-    subprocess.run(build, cwd=ROOT, check=True)
-    for title, suite in SUITES.items():
-        if title in names or not names & SUITES.keys():
-            ratios = []
-            with tempfile.TemporaryDirectory() as folder:
-                for row in suite(lambda name: name in rows or not rows, Path(folder)):
-                    print(f"{title:8}{row.name:18}{row.ratio:6.2f}x  {row.detail}", flush=True)
-                    ratios.append(row.ratio)
-            if len(ratios) > 1:
-                mean = statistics.geometric_mean(ratios)
-                print(f"{title:8}geometric mean {mean:.2f}, worst {min(ratios):.2f}")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the ratios")
+    options = parser.parse_args()
+    titles = [title for title in SUITES if title in options.names] or list(SUITES)
+    rows = set(options.names) - SUITES.keys()
+    if titles != ["board"]:
+        build = ["cargo", "build", "--quiet", "--release", "--package=tintype", "--package=tintype-tests"]
+        subprocess.run(build, cwd=ROOT, check=True)
+    results: dict[str, dict[str, float]] = {}
+    for title in titles:
+        ratios = results[title] = {}
+        with tempfile.TemporaryDirectory() as folder:
+            for row in SUITES[title](lambda name: name in rows or not rows, Path(folder)):
+                print(f"{title:8}{row.name:18}{row.ratio:6.2f}x  {row.detail}", flush=True)
+                ratios[row.name] = row.ratio
+        if len(ratios) > 1:
+            mean = statistics.geometric_mean(ratios.values())
+            print(f"{title:8}geometric mean {mean:.2f}, worst {min(ratios.values()):.2f}")
+    if options.chart:
+        options.chart.write_text(chart.draw(results))
+    floors = tomllib.loads((Path(__file__).parent / "floors.toml").read_text())
+    under = [name for name, ratio in results.get("board", {}).items() if ratio < floors[name]]
+    print(*(f"{name} is under its floor of {floors[name]}x\n" for name in under), sep="", end="")
+    return 1 if under else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -79,7 +79,7 @@ impl Placed {
     pub fn store<'r>(&self, rt: Rt<'r>, field: Option<Field<'static>>, value: &Value<'r>) -> Result<()> {
         let Some(field) = field else {
             let site = self.permit(rt, None, true)?;
-            #[cfg(feature = "full")]
+            #[cfg(feature = "values")]
             let value = &super::flags::to_write(value);
             return site.assign(rt, value);
         };
@@ -221,7 +221,7 @@ fn get<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>) -> Result<Value
         return Value::new(rt, extract(field, snapshot.0.get()));
     }
     let number = Value::new(rt, placed.load(rt, field)?)?;
-    #[cfg(feature = "full")]
+    #[cfg(feature = "values")]
     if field.is_none() {
         return super::flags::of_word(rt, &placed, number);
     }

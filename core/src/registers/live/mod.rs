@@ -7,7 +7,7 @@ mod chip;
 mod classes;
 #[cfg(feature = "full")]
 mod declared;
-#[cfg(feature = "full")]
+#[cfg(feature = "values")]
 mod flags;
 mod mapped;
 #[cfg(feature = "values")]
