@@ -323,6 +323,37 @@ impl<'r> AttrCache<'r> {
 
     #[inline(never)]
     fn fill(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> bool {
+        // A place that sees many classes finds what it worked out before in the runtime's lookup cache.
+        // SAFETY: no other code runs. A note is made only here, for this version tag, which guards the alias.
+        #[cfg(target_pointer_width = "64")]
+        unsafe {
+            type Note = (Found, Found, u16);
+            let class = this.class();
+            if let Some((attribute, note)) = class.noted(rt, name).filter(|(_, note)| note.get() != 0) {
+                let (get, set, offset) = core::mem::transmute::<u32, Note>(note.get());
+                self.get.set(get);
+                self.set.set(set);
+                self.offset.set(offset);
+                self.value.set(attribute.alias());
+                self.version.set(class.version());
+                return true;
+            }
+            let known = self.work_out(rt, this, name);
+            if let Some((_, note)) = class.noted(rt, name).filter(|_| known) {
+                note.set(core::mem::transmute::<Note, u32>((
+                    self.get.get(),
+                    self.set.get(),
+                    self.offset.get(),
+                )));
+            }
+            known
+        }
+        #[cfg(not(target_pointer_width = "64"))]
+        self.work_out(rt, this, name)
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    fn work_out(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> bool {
         let class = this.class();
         let attribute = class.lookup(rt, name).unwrap_or(Value::UNSET);
         let kind = attribute.class();

@@ -1,6 +1,7 @@
 # Records that a C header cannot simply copy.
 from ctypes import *
 
+
 class Node(Structure):
     pass
 class Flags(Structure):

@@ -142,6 +142,7 @@ impl Heap {
     }
 
     /// Calls `visit` with each block. It may take and give blocks; those of new pages are not visited.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub(crate) fn walk(&self, visit: &mut dyn FnMut(NonNull<usize>)) {
         let was_walking = self.walking.replace(true);
         let mut page = self.pages.get();

@@ -113,7 +113,10 @@ impl<'r> Rt<'r> {
         state.heap.trim();
         let used = state.heap.used.get();
         state.collector.freed_some.set(used < before);
-        state.collector.threshold.set(used.saturating_add(used.max(GROWTH)));
+        // On a host, a heap that is growing and has no garbage is left alone for longer.
+        let growth =
+            if cfg!(target_pointer_width = "64") && count == 0 { used.saturating_mul(3) } else { used };
+        state.collector.threshold.set(used.saturating_add(growth.max(GROWTH)));
         state.collector.running.set(false);
         count
     }
@@ -159,7 +162,7 @@ impl<'r> Rt<'r> {
         self.each_with(TRACKED | GARBAGE, &mut |object| visit(&Value::of(self, object)));
     }
 
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn each_with(self, flags: usize, visit: &mut impl FnMut(Object<'r>)) {
         // SAFETY: every block starts with a word, and only in a live object is `TRACKED` set there.
         self.inner().heap.walk(&mut |block| unsafe {

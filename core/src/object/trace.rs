@@ -57,6 +57,7 @@ impl Tracer {
     ///
     /// # Safety
     /// The object is on the heap, complete, and alive throughout.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub(super) unsafe fn trace_object(&self, object: Object<'_>) {
         let class = object.class();
         if class.is_heap() {

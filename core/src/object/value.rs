@@ -249,7 +249,11 @@ impl<'r> Value<'r> {
     #[cfg(feature = "values")]
     #[inline(always)]
     pub(crate) fn low_word(&self) -> Option<usize> {
-        if self.tag() | (tag::INT ^ tag::WIDE_INT) == tag::WIDE_INT { Some(self.payload.addr()) } else { None }
+        if self.tag() | (tag::INT ^ tag::WIDE_INT) == tag::WIDE_INT {
+            Some(self.payload.addr())
+        } else {
+            None
+        }
     }
 
     /// The value of `True` or `False`.

@@ -2,6 +2,7 @@
 import gc
 from gc import collect as sweep
 
+
 def counter(start=0, /, *steps, scale=1, **extra):
     def step():
         nonlocal start
@@ -19,7 +20,7 @@ class Guard:
     @property
     def name(self): return self.__name
 
-class Loud(Guard, metaclass=type):
+class Loud(Guard):
     def __enter__(self): return [super().__enter__(), 2]
 
 def flow(items):

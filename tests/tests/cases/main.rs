@@ -52,7 +52,11 @@ impl Case {
         interpreter.add_module("ctypes", ffi::ctypes_module(rt)?)?;
         if let Some(file) = self.argument("--svd") {
             let sim = Simulator::open(self.path.with_file_name(file)).unwrap();
-            if self.argument("--trace").is_some() { sim.attach_tracing(rt)? } else { sim.attach(rt)? }
+            if self.argument("--trace").is_some() {
+                sim.attach_tracing(rt)?
+            } else {
+                sim.attach(rt)?
+            }
             interpreter.add_module("chip", registers::chip())?;
             interpreter.add_module("mmio", registers::MMIO.instantiate(rt)?)?;
             interpreter.add_module("sim", SIM.instantiate(rt)?)?;

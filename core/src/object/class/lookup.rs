@@ -19,6 +19,21 @@ struct Entry<'r> {
     version: usize,
     name: *const Str<'r>,
     value: ManuallyDrop<Value<'r>>,
+    /// What a call site's cache has worked out from the value, or zero.
+    #[cfg(target_pointer_width = "64")]
+    note: Cell<u32>,
+}
+
+impl<'r> Entry<'r> {
+    fn new(version: usize, name: *const Str<'r>, value: ManuallyDrop<Value<'r>>) -> Self {
+        Entry {
+            version,
+            name,
+            value,
+            #[cfg(target_pointer_width = "64")]
+            note: Cell::new(0),
+        }
+    }
 }
 
 pub(in crate::object) struct LookupCache<'r> {
@@ -57,14 +72,14 @@ impl<'r> LookupCache<'r> {
         self.misses.set(self.misses.get().wrapping_add(1));
         if self.misses.get() > len.max(8) && len < MOST_ENTRIES {
             self.flush(rt);
-            let empty = || Entry { version: 0, name: ptr::null(), value: ManuallyDrop::new(Value::UNSET) };
+            let empty = || Entry::new(0, ptr::null(), ManuallyDrop::new(Value::UNSET));
             self.entries.swap(Vec::filled_quietly(rt, (len * 2).max(16), empty));
         }
         // SAFETY: freeing an exact `str` runs no other code, and the version tag guards the alias.
         unsafe {
             let Some(entry) = self.entry(version, name) else { return };
             core::mem::forget(name.to_value(rt));
-            release_name(rt, &core::mem::replace(entry, Entry { version, name, value: value.alias() }));
+            release_name(rt, &core::mem::replace(entry, Entry::new(version, name, value.alias())));
         }
     }
 }
@@ -116,6 +131,18 @@ impl<'r> Type<'r> {
         let entry = unsafe { rt.inner().lookups.entry(self.version(), name) }?;
         (entry.version == self.version() && ptr::eq(entry.name, name))
             .then(|| entry.value.as_native_method())?
+    }
+
+    /// The cached attribute, and its note.
+    ///
+    /// # Safety
+    /// Nothing is looked up, and no other code runs, while the result is in use.
+    #[cfg(target_pointer_width = "64")]
+    #[inline(always)]
+    pub(crate) unsafe fn noted(&self, rt: Rt<'r>, name: &Str<'r>) -> Option<(&'r Value<'r>, &'r Cell<u32>)> {
+        // SAFETY: by the contract.
+        let entry = unsafe { rt.inner().lookups.entry(self.version(), name) }?;
+        (entry.version == self.version() && ptr::eq(entry.name, name)).then_some((&entry.value, &entry.note))
     }
 
     #[inline(never)]

@@ -158,7 +158,22 @@ impl<'r> Dict<'r> {
     }
 
     /// The position of `key`, whose hash is given.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn find(&self, rt: Rt<'r>, key: &Value<'r>, hash: usize) -> Result<Option<usize>> {
+        if cfg!(target_pointer_width = "64") {
+            match self.with(|table| {
+                table.candidate(&mut table.probe(hash), hash).map(|(at, entry)| (at, entry.key.is(key)))
+            }) {
+                None => return Ok(None),
+                Some((position, true)) => return Ok(Some(position)),
+                Some(_) => {}
+            }
+        }
+        self.find_by_equality(rt, key, hash)
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    fn find_by_equality(&self, rt: Rt<'r>, key: &Value<'r>, hash: usize) -> Result<Option<usize>> {
         let mut probe = self.with(|table| table.probe(hash));
         loop {
             let found = self.with(|table| {

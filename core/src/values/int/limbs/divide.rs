@@ -95,7 +95,7 @@ impl Divisor {
 
 /// The scratch limbs that [`divide`] needs for operands of these lengths.
 pub(crate) fn divide_scratch(a: usize, b: usize) -> usize {
-    a.max(b) + 1 + b + if HOST && b >= SPLIT_AT { b + multiply_scratch(b, b) } else { 0 }
+    a.max(b) + 1 + b + if !HOST || b < SPLIT_AT { 0 } else { b + multiply_scratch(b, b) }
 }
 
 /// Divides `a` by `b`, whose top limb is not zero.
