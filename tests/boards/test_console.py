@@ -66,6 +66,13 @@ class Console(unittest.TestCase):
                 board.run("import board\nboard.every(1, lambda count: None)\nx = 1")
                 self.assertEqual(board.fail("for _ in range(200000): pass\nx")[:9], "NameError")
 
+    def test_the_latest_bus_accesses_are_kept(self) -> None:
+        source = "import board\nfrom chip import TIM2\nTIM2.ARR = 7\nint(TIM2.ARR)\nprint(board.accesses())"
+        with Board(Image("stm32f405")) as board:
+            self.assertEqual(
+                board.run(source), f"{[(True, 32, 0x4000002C, 7), (False, 32, 0x4000002C, 7)]}\n"
+            )
+
     def test_mpremote_runs_and_executes(self) -> None:
         for name in BOARDS:
             uart, terminal = pty.openpty()

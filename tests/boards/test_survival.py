@@ -24,7 +24,11 @@ HOSTILE = {
     "x = []\ny = []\nx.append(y)\ny.append(x)\nx == y": ("RecursionError",),
     "(" * 900 + ")" * 900: ("RecursionError", "SyntaxError"),
     "-" * 1500 + "1": ("RecursionError", "SyntaxError"),
-    "lambda:" * 300 + "1": (*DEEP, "SyntaxError"),
+    # The compiler has the largest frames. The signs shift where they meet the limit.
+    **{
+        "x = " + "-(" * shift + "lambda:" * 200 + "1" + ")" * shift: (*DEEP, "SyntaxError")
+        for shift in range(6)
+    },
     "import mmio\nfrom ctypes import Structure, c_uint32\n"
     "class S(Structure): _fields_ = [('a', c_uint32)]\n"
     "mmio.at(S, 0x70000000).a": ("AccessError", "mmio.AccessError"),

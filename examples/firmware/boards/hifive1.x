@@ -1,7 +1,7 @@
 /* FE310-G000. The stack lies at the bottom of RAM, so an overflow faults and corrupts nothing. */
 MEMORY {
   FLASH : ORIGIN = 0x20400000, LENGTH = 12M
-  STACK : ORIGIN = 0x80000000, LENGTH = 5632
+  STACK : ORIGIN = 0x80000000, LENGTH = 6016
   RAM : ORIGIN = 0x80000000 + LENGTH(STACK), LENGTH = 16K - LENGTH(STACK)
 }
 REGION_ALIAS("REGION_TEXT", FLASH);

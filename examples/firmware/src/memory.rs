@@ -12,7 +12,7 @@ pub static HEAP: Heap = Heap::empty();
 
 /// The stack that a runtime may not use: for `main`, for the frames between two checks of the stack, and
 /// for an interrupt handler.
-const STACK_MARGIN: usize = 2304;
+const STACK_MARGIN: usize = 2816;
 
 /// What an unused word of the stack holds.
 const PAINT: u32 = 0xCCCC_CCCC;

@@ -48,7 +48,7 @@ impl Functions {
     }
 
     /// The latest bus accesses, oldest first, each as `(is_write, bits, address, value)`.
-    #[cfg(feature = "full")]
+    #[cfg(feature = "recorder")]
     fn accesses(rt: Rt<'_>) -> Result<Value<'_>> {
         let mut list = tintype_core::Vec::new();
         for record in crate::BUS.records() {

@@ -16,9 +16,9 @@ const CHIP: Map = tintype_core::include_map!();
 // SAFETY: the map is this chip's, and whoever has the console is trusted with its DMA and flash controllers.
 const HARDWARE: Hardware = unsafe { Hardware::new(CHIP, &[]) };
 
-#[cfg(feature = "full")]
+#[cfg(feature = "recorder")]
 static BUS: tintype_embedded::Recorder<Hardware, 8> = tintype_embedded::Recorder::new(HARDWARE);
-#[cfg(not(feature = "full"))]
+#[cfg(not(feature = "recorder"))]
 static BUS: Hardware = HARDWARE;
 
 struct Board;
