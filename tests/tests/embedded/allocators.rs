@@ -11,7 +11,7 @@ use tintype_test_support::Ledger;
 
 use crate::port::converse;
 
-const HEAP_BYTES: usize = 4 << 20;
+const HEAP_BYTES: usize = 32 << 20;
 
 /// The output and the error text of a script.
 fn run(heap: &(dyn GlobalAlloc + Sync), source: &str) -> String {
