@@ -34,7 +34,6 @@ impl Memory {
 }
 
 /// What ended the input of some source.
-
 enum Ending {
     Run(Mode),
     Discard,
