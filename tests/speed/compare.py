@@ -182,9 +182,8 @@ def board(wanted: Wanted, _folder: Path) -> Iterator[Row]:
                 for count in (turns + 1, 2 * turns + 1)
             )
             ours = (long - short) / turns / operations
-            yield Row(
-                name, int(peers[name]) / ours, f"{ours:.0f} instructions against MicroPython's {peers[name]}"
-            )
+            detail = f"{ours:.0f} instructions against MicroPython's {peers[name]}"
+            yield Row(name, int(peers[name]) / ours, detail)
 
 
 SUITES = {"board": board, "scripts": scripts, "wide": wide, "api": api, "start": start}
