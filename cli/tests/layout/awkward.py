@@ -1,7 +1,6 @@
 # Records that a C header cannot simply copy.
 from ctypes import *
 
-
 class Node(Structure):
     pass
 class Flags(Structure):

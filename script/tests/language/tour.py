@@ -2,7 +2,6 @@
 import gc
 from gc import collect as sweep
 
-
 def counter(start=0, /, *steps, scale=1, **extra):
     def step():
         nonlocal start
@@ -20,7 +19,7 @@ class Guard:
     @property
     def name(self): return self.__name
 
-class Loud(Guard):
+class Loud(Guard, metaclass=type):
     def __enter__(self): return [super().__enter__(), 2]
 
 def flow(items):
