@@ -1,4 +1,4 @@
-//! What the examples share.
+//! Runs the Rust examples in the README and the manual as doctests.
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/svd.md")]

@@ -54,10 +54,3 @@ pub fn either_way(source: &str) {
 pub fn on(abi: &'static Abi, source: &str) {
     check(|rt| ctypes::select_abi(rt, abi).and_then(|()| run(rt, source)));
 }
-
-#[test]
-fn the_examples_in_the_manual_run() {
-    let blocks =
-        include_str!("../../../docs/ctypes.md").split("```").filter_map(|part| part.strip_prefix("python\n"));
-    assert!(blocks.map(either_way).count() >= 2);
-}

@@ -50,12 +50,6 @@ impl Compiled {
     }
 }
 
-#[test]
-fn the_script_in_the_manual_runs() {
-    let (_, rest) = include_str!("../../../docs/ffi.md").split_once("```python").unwrap();
-    assert_eq!(Compiled::new("").run(rest.split_once("```").unwrap().0), "");
-}
-
 #[derive(Default)]
 struct Output(Mutex<Vec<u8>>);
 

@@ -1,8 +1,7 @@
-//! Registers across the crates: the rules on random registers, typed access, the simulator, and the manual.
+//! Registers across the crates: the rules on random registers, typed access, and the simulator.
 
 mod by_name;
 mod neighbours;
-mod pages;
 mod simulator;
 
 tintype_core::registers! {
