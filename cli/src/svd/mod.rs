@@ -25,7 +25,7 @@ pub enum Command {
     Show {
         /// An SVD file, or an svdtools patch of one
         file: PathBuf,
-        /// A peripheral, cluster, register or field, such as UART.CTRL or DMA.CH[1].MODE
+        /// A peripheral, cluster, register or field, such as `UART.CTRL` or `DMA.CH[1].MODE`
         path: String,
         /// A value of the whole register to decode, such as 0x305 [default: the reset value]
         #[arg(value_parser = show::parse_value)]
