@@ -1,6 +1,6 @@
 //! What one place in a program remembers about an attribute, so that it need not look it up again.
 
-use crate::object::{Brand, MemberDescriptor, flag};
+use crate::object::{Brand, MemberDescriptor, QUICK, flag};
 use crate::{Dict, Field, Property, Result, Rt, Str, Value};
 #[cfg(feature = "values")]
 use crate::{
@@ -22,7 +22,7 @@ enum Found {
     Slot,
     /// The instance's dictionary is at `offset`, and decides. It last had the key `value` at `position`.
     Entry,
-    /// `value` is a method, unless the instance's dictionary hides it.
+    /// `value` is a method, unless the instance's dictionary hides it. That is at `offset`, if this is not zero.
     Method,
     /// `value` is a class attribute that is no descriptor, unless the instance's dictionary hides it.
     Constant,
@@ -103,7 +103,7 @@ impl<'r> AttrCache<'r> {
     }
 
     /// # Safety
-    /// The cache knows `this`, and has found `Slot` or `Entry`.
+    /// The cache knows `this`, and has found `Slot`, `Entry`, or `Method` with an offset.
     #[inline(always)]
     unsafe fn field<'a>(&self, this: &'a Value<'r>) -> &'a Field<'r> {
         // SAFETY: by the invariant, a field is at that offset.
@@ -266,14 +266,29 @@ impl<'r> AttrCache<'r> {
     /// The function that `this.name(…)` calls with `this` before its arguments, if it is as simple as that.
     /// [`Rt::invoke`] can call it.
     #[inline(always)]
-    pub fn method(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
-        self.class_attribute(rt, this, name, Found::Method)
+    pub fn method(&self, rt: Rt<'r>, this: &Value<'r>, name: &impl Borrow<Str<'r>>) -> Option<Value<'r>> {
+        if QUICK && self.knows(this) && self.get.get() == Found::Method {
+            // SAFETY: the cache knows `this`, and no other code runs.
+            unsafe {
+                if self.offset.get() != 0 && self.field(this).peek().is_none() {
+                    return Some(self.value().duplicate());
+                }
+            }
+        }
+        self.class_attribute(rt, this, name.borrow(), Found::Method)
     }
 
     /// The function that `this.name` calls with `this`, if it is a plain `property`.
     #[inline]
-    pub fn property_getter(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
-        if !self.learn(rt, this, name) || self.get.get() != Found::Descriptor {
+    pub fn property_getter(
+        &self,
+        rt: Rt<'r>,
+        this: &Value<'r>,
+        name: &impl Borrow<Str<'r>>,
+    ) -> Option<Value<'r>> {
+        if !(QUICK && self.knows(this) || self.learn(rt, this, name.borrow()))
+            || self.get.get() != Found::Descriptor
+        {
             return None;
         }
         // SAFETY: the cache knows `this`, and no other code runs.
@@ -369,7 +384,9 @@ impl<'r> AttrCache<'r> {
             #[cfg(feature = "values")]
             _ if is_member(rt, class, &attribute) => (Found::Member, 0),
             _ if attribute.is_data_descriptor() => (Found::Descriptor, 0),
-            _ if attribute.binds_as_method() => (Found::Method, 0),
+            (_, dict) if attribute.binds_as_method() => {
+                (Found::Method, if QUICK { dict.unwrap_or(0) } else { 0 })
+            }
             _ if kind.has(flag::SET | flag::HEAP) => (Found::Nothing, 0),
             (_, Some(offset)) if attribute.is_unset() || this.shadows(name) => (Found::Entry, offset),
             _ if attribute.is_unset() || kind.has(flag::GET) || attribute.is_native() => (Found::Nothing, 0),

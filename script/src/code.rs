@@ -4,7 +4,8 @@ use core::cell::Cell;
 
 use tintype_core::{AttrCache, Dict, Field, Native, Obj, Result, Rt, Str, Trace, Value, Vec, name, raise};
 
-use crate::bytecode::{Handler, Instruction, LineStart, Op, Signature};
+use crate::HOST;
+use crate::bytecode::{Handler, Instruction, LineStart, Op, Signature, flag};
 
 /// One access to an attribute.
 #[derive(Trace)]
@@ -157,6 +158,9 @@ impl<'r> Code<'r> {
         if is_leaf {
             self.leaf_arity = self.signature.exactly;
         }
+        if HOST {
+            self.join_accesses();
+        }
         self.instructions.shrink_to_fit(rt);
         self.constants.shrink_to_fit(rt);
         self.sites.shrink_to_fit(rt);
@@ -164,6 +168,28 @@ impl<'r> Code<'r> {
         self.handlers.shrink_to_fit(rt);
         self.lines.shrink_to_fit(rt);
         Ok(rt.new_opaque(self)?.into())
+    }
+
+    /// Marks each run of accesses to the attributes of one variable.
+    fn join_accesses(&mut self) {
+        let (mut length, mut later) = (0usize, None::<&Instruction>);
+        for this in self.instructions.iter_mut().rev() {
+            let joins = matches!(this.op, Op::GetAttr | Op::SetAttr)
+                && this.a != this.b
+                && !this.has(flag::TEMP_B | flag::CHAIN);
+            match later {
+                Some(next) if joins && next.b == this.b => {
+                    length += 1;
+                    // Fewer than three accesses do not repay the start of a loop.
+                    this.flags |= flag::JOINED | if length > 2 { flag::LEADS } else { 0 };
+                    if next.op == Op::SetAttr && next.a == this.a {
+                        this.flags |= flag::COPIED;
+                    }
+                }
+                _ => length = 0,
+            }
+            later = if joins { Some(&*this) } else { None };
+        }
     }
 
     #[inline(always)]

@@ -28,3 +28,5 @@ pub use vm::Finder;
 const HOST: bool = FULL && !cfg!(target_os = "none");
 /// Whether this is more than the lean console.
 const FULL: bool = cfg!(feature = "full");
+/// Whether to spend flash on shortcuts. Cores without compare-and-swap come with the least of it.
+const QUICK: bool = FULL && cfg!(target_has_atomic = "ptr");

@@ -90,10 +90,8 @@ impl<'a, 'r> Cursor<'a, 'r> {
     /// Starts at a ctypes instance.
     #[inline(always)]
     pub fn new(value: &'a Value<'r>) -> Option<Self> {
-        match (value.downcast::<CData>(), value.heap_class()) {
-            (Some(object), Some(class)) => Some(Cursor { object, class, offset: 0, tag: None }),
-            _ => None,
-        }
+        let class = value.heap_class()?;
+        Some(Cursor { object: value.downcast()?, class, offset: 0, tag: None })
     }
 
     #[inline(always)]

@@ -91,3 +91,7 @@ pub mod __private {
 
 /// Marks the two classes that only this crate may define: `object` and `type`.
 pub(crate) struct Root;
+
+/// Whether to spend flash on shortcuts. Cores without compare-and-swap come with the least of it.
+pub(crate) const QUICK: bool =
+    cfg!(any(target_pointer_width = "64", all(feature = "full", target_has_atomic = "ptr")));

@@ -109,7 +109,8 @@ impl<'r> Deref for Obj<'r, Str<'r>> {
 impl<'r> core::borrow::Borrow<Str<'r>> for Obj<'r, Str<'r>> {
     #[inline(always)]
     fn borrow(&self) -> &Str<'r> {
-        self
+        // SAFETY: the value is a string.
+        if super::QUICK { unsafe { Str::assume_within_inline(&self.0) } } else { self }
     }
 }
 

@@ -1,11 +1,14 @@
 //! What happens when the last reference to an object goes.
 
+use super::QUICK;
 use super::args::Args;
 use super::class::flag;
 use super::field::Field;
-use super::header::{ANNOTATED, FINALIZED, ONE, Object, PINNED, TRACKED};
+use super::header::{ANNOTATED, FINALIZED, Layout, ONE, Object, PINNED, TRACKED};
+use super::native::Class;
 use super::runtime::Rt;
 use super::slot::Slot;
+use super::storage::Tuple;
 use super::value::Value;
 use core::cell::Cell;
 use core::ptr::{self, NonNull};
@@ -37,26 +40,55 @@ impl Releases {
     }
 }
 
+/// The size of an object that has nothing to run or to release, and whose class outlives it.
+///
+/// # Safety
+/// The object is on the heap.
+#[inline(always)]
+unsafe fn size_if_inert(object: Object<'_>) -> Option<usize> {
+    let (class, layout) = (object.class(), object.class().layout());
+    if object.word() & (ANNOTATED | PINNED) != 0 {
+        return None;
+    }
+    let (start, count) = if ptr::addr_eq(class, Tuple::CLASS) {
+        // SAFETY: a tuple has a variable size.
+        (Layout::items_offset::<Tuple>(), unsafe { object.item_count() })
+    } else if layout.drop.is_none()
+        && !class.has(flag::FINALIZER)
+        && class.object().word().wrapping_sub(1) >= 2 * ONE - 1
+    {
+        (object.fields_offset(layout), class.field_count())
+    } else {
+        return None;
+    };
+    let (mut at, end) = (start, start + count * size_of::<Field>());
+    while at != end {
+        // SAFETY: a field or a tuple's item is there, and a `Value` is a valid `Field`. No other code runs.
+        if matches!(unsafe { (*object.address().add(at).cast::<Field>()).peek() }, Some(value) if value.is_counted())
+        {
+            return None;
+        }
+        at += size_of::<Field>();
+    }
+    Some(end)
+}
+
 impl<'r> Rt<'r> {
     /// # Safety
     /// The object is on the heap, and its count has just reached zero.
-    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    #[cfg_attr(
+        any(target_pointer_width = "64", all(feature = "full", target_has_atomic = "ptr")),
+        inline(never)
+    )]
     pub(super) unsafe fn release(self, object: Object<'r>) {
-        let (class, layout) = (object.class(), object.class().layout());
         // SAFETY: an object that has nothing to run or to release only needs its block freed. Its class
         // stays alive, with one reference fewer.
         unsafe {
-            if cfg!(target_pointer_width = "64")
-                && layout.drop.is_none()
-                && object.word() & (ANNOTATED | PINNED) == 0
-                && !class.has(flag::FINALIZER)
-                && class.object().word().wrapping_sub(1) >= 2 * ONE - 1
-                && !object.fields().iter().any(|field| field.peek().is_some_and(Value::is_counted))
-            {
+            if QUICK && let Some(size) = size_if_inert(object) {
+                let class = object.class();
                 if class.is_heap() {
                     class.object().set_word(class.object().word() - ONE);
                 }
-                let size = object.fields_offset(layout) + size_of_val(object.fields());
                 return self.inner().heap.give(NonNull::new_unchecked(object.address()), size);
             }
             self.release_all(object)

@@ -243,7 +243,10 @@ impl<'r> Rt<'r> {
     /// `MemoryError`. This may run the collector, and so any finalizer.
     #[inline(always)]
     pub(super) fn allocate(self, size: usize) -> Option<NonNull<u8>> {
-        self.inner().heap.reuse(size).or_else(|| self.allocate_slowly(size))
+        match self.inner().heap.reuse(size) {
+            None => self.allocate_slowly(size),
+            block => block,
+        }
     }
 
     /// The runtime's one `T`, made on first use and kept until the runtime is dropped. This is where an

@@ -397,6 +397,12 @@ impl<'r, T> CellVec<'r, T> {
     /// Appends an element.
     #[inline]
     pub fn push(&self, rt: Rt<'r>, element: T) -> Result<()> {
+        self.push_inline(rt, element)
+    }
+
+    /// [`push`](Self::push), always inlined, for a VM's hot loop.
+    #[inline(always)]
+    pub fn push_inline(&self, rt: Rt<'r>, element: T) -> Result<()> {
         if self.len() == self.capacity() {
             self.reserve(rt, 1)?;
         }

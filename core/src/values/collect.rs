@@ -14,19 +14,6 @@ pub(super) fn build_tuple<'r>(
 }
 
 impl<'r> Rt<'r> {
-    /// Makes a `tuple` by moving two items into it.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    pub fn new_pair(self, items: [Value<'r>; 2]) -> Result<Value<'r>> {
-        if cfg!(target_os = "none") {
-            return self.new_tuple(&items);
-        }
-        let mut tuple = self.new_with_items(Tuple::class(), Tuple, 2)?;
-        if let Some(places) = tuple.items_mut().first_chunk_mut() {
-            core::mem::forget(core::mem::replace(places, items));
-        }
-        Ok(tuple.finish().into())
-    }
-
     /// Makes a `tuple` by moving the items out of a vector.
     pub fn tuple_from(self, items: Vec<'r, Value<'r>>) -> Result<Value<'r>> {
         build_tuple(self, Tuple::class(), items)

@@ -1,26 +1,87 @@
 //! Attributes and items.
 
+use core::slice::Iter;
+
 use tintype_core::ctypes::CData;
 use tintype_core::{Dict, Exc, List, Raised, Result, Rt, Slot, Tuple, Value};
 
 use super::call::{Call, code_of, invoke, is_leaf_for, run_leaf};
 use super::dispatch::Progress;
-use super::registers::{finish, own, read, take, write};
+use super::registers::{compact, finish, own, read, take, write};
 use super::{HOST, path};
-use crate::FULL;
-use crate::bytecode::{Instruction, flag};
+use crate::bytecode::{Instruction, NOTHING, Op, flag};
 use crate::code::Code;
+use crate::{FULL, QUICK};
 
 #[inline(always)]
 pub(super) fn is_walkable(object: &Value<'_>) -> bool {
     object.downcast::<CData>().is_some()
 }
 
-/// Runs the path that starts at the instruction with `left` more after it.
-#[inline(always)]
-pub(super) fn walk<'r>(registers: &mut [Value<'r>], code: &Code<'r>, left: usize) -> Result<usize> {
-    let start = code.instructions.len().wrapping_sub(left + 1);
-    code.instructions.get(start..).map_or(Ok(0), |path| path::walk(code.rt, registers, code, path))
+/// Runs the path that starts at `first`, and gives the instructions after it, or `None` if it has done nothing.
+#[inline(never)]
+pub(super) fn walk<'a, 'r>(
+    registers: &mut [Value<'r>],
+    code: &'a Code<'r>,
+    first: &'a Instruction,
+    ahead: Iter<'a, Instruction>,
+) -> Result<Option<Iter<'a, Instruction>>> {
+    let start = code.instructions.len().wrapping_sub(ahead.len() + 1);
+    if FULL && let Some(rest) = path::walk(registers, code, first, ahead) {
+        return Ok(Some(rest));
+    }
+    let Some(path) = code.instructions.get(start..) else { return Ok(None) };
+    let taken = path::walk_slowly(code.rt, registers, code, path)?;
+    Ok(match path.get(taken..) {
+        Some(rest) if taken > 0 => Some(rest.iter()),
+        _ => None,
+    })
+}
+
+/// Runs the accesses that follow `previous` and are [joined](flag::JOINED) to it, for as long as their caches serve
+/// them, and gives the instructions that are left.
+#[inline(never)]
+pub(super) fn joined<'a, 'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    previous: &Instruction,
+    mut ahead: Iter<'a, Instruction>,
+) -> Iter<'a, Instruction> {
+    let (object, sites) = (compact::read(registers, code, previous.b).clone(), &*code.sites);
+    while object.is_counted()
+        && let [this, ..] = ahead.as_slice()
+        && let Some(mut site) = sites.get(usize::from(this.c))
+        && let Some(register) = registers.get_mut(usize::from(this.a))
+    {
+        let mut this = this;
+        'done: {
+            if this.op == Op::GetAttr {
+                let Some(value) = site.cache.try_get(&object, &site.name) else { return ahead };
+                register.assign(value);
+                // A copy goes straight on to its assignment, which has the same register.
+                match ahead.as_slice() {
+                    [_, store, ..]
+                        if this.has(flag::COPIED)
+                            && let Some(next) = sites.get(usize::from(store.c)) =>
+                    {
+                        (this, site) = (store, next)
+                    }
+                    _ => break 'done,
+                }
+                ahead.next();
+            }
+            if !site.cache.try_set(&object, &site.name, register) {
+                return ahead;
+            } else if register.is_counted() && this.has(flag::TEMP_A) {
+                *register = Value::UNSET;
+            }
+        }
+        ahead.next();
+        if !this.has(flag::JOINED) {
+            break;
+        }
+    }
+    ahead
 }
 
 /// Reads an attribute that is not simply stored. It gives `UNSET`, or a getter that needs a frame, as
@@ -42,6 +103,17 @@ pub(super) fn get_attribute<'r>(
         && let is_leaf = is_leaf_for(inner, free, 1)
         && (is_leaf || !code.is_leaf())
     {
+        if QUICK
+            && is_leaf
+            && let Some(value) = run_accessor(inner, object)
+        {
+            getter.discard();
+            if this.has(flag::TEMP_B) {
+                compact::write(registers, this.b, Value::UNSET);
+            }
+            write(registers, this.a, value);
+            return Ok(Value::UNSET);
+        }
         write(free, 0u16, own(ours, code, this.b, this.has(flag::TEMP_B)));
         if !is_leaf {
             progress.call = Call { first: ours.len(), positional: 1, result: this.a, ..Call::default() };
@@ -55,6 +127,48 @@ pub(super) fn get_attribute<'r>(
     let value = site.cache.get_slowly(rt, object, &site.name)?;
     finish(registers, this, value);
     Ok(Value::UNSET)
+}
+
+/// What a function of one parameter gives for `object`, if all it does is to return a stored attribute of that.
+#[inline(always)]
+fn run_accessor<'r>(code: &Code<'r>, object: &Value<'r>) -> Option<Value<'r>> {
+    match &*code.instructions {
+        [get @ Instruction { op: Op::GetAttr, b: 0, .. }, end @ Instruction { op: Op::Return, .. }, ..]
+            if end.b == get.a =>
+        {
+            let site = code.sites.get(usize::from(get.c))?;
+            site.cache.try_get(object, &site.name)
+        }
+        _ => None,
+    }
+}
+
+/// Runs all of `list.append(item)` from its lookup on, if the list is a variable and the one instruction that gives
+/// the item cannot run a script. It says whether it did.
+#[inline(never)]
+pub(super) fn append<'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    lookup: &Instruction,
+    [argument, call]: &[Instruction; 2],
+) -> Result<bool> {
+    let Some(list) = registers.get(usize::from(lookup.b)) else { return Ok(false) };
+    let (Some(list), Op::CallAppend, 0) = (list.downcast_exact::<List>(), call.op, argument.flags) else {
+        return Ok(false);
+    };
+    let first = read(registers, code, argument.b);
+    let item = match argument.op {
+        Op::Move => first.duplicate(),
+        Op::BuildPair => {
+            code.rt.new_pair([first.duplicate(), read(registers, code, argument.c).duplicate()])?
+        }
+        _ => return Ok(false),
+    };
+    list.items.push_inline(code.rt, item)?;
+    if call.a != NOTHING {
+        compact::write(registers, call.a, Value::NONE);
+    }
+    Ok(true)
 }
 
 #[cfg_attr(feature = "full", inline(always))]
@@ -150,12 +264,7 @@ pub(super) fn get_item<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &
 
 #[inline(never)]
 pub(super) fn pair<'r>(rt: Rt<'r>, first: &Value<'r>, second: &Value<'r>) -> Result<Value<'r>> {
-    let mut pair = rt.start_tuple(2)?;
-    if let [left, right] = pair.items_mut() {
-        left.assign(first.duplicate());
-        right.assign(second.duplicate());
-    }
-    Ok(pair.finish().into())
+    rt.new_pair([first.clone(), second.clone()])
 }
 
 /// Moves `items` into a tuple.

@@ -5,14 +5,14 @@
 
 use core::hint::cold_path;
 
-use tintype_core::{ClosureCell, List, Raised, Result, Tuple, Value};
+use tintype_core::{ClosureCell, List, Raised, Result, Tuple, Value, Vec};
 
 use super::call::{self, Call};
 use super::registers::{finish, let_go, own, read, release, take, write};
-use super::{HOST, access, arithmetic, iteration, rare};
-use crate::FULL;
+use super::{HOST, access, arithmetic, iteration, path, rare};
 use crate::bytecode::{Op, flag};
 use crate::code::Code;
+use crate::{FULL, QUICK};
 
 /// Where a frame starts, and why it has stopped.
 #[derive(Default)]
@@ -100,12 +100,11 @@ pub(super) fn run<'r>(
         /// Runs the rest of a path over a ctypes object, if this access starts one.
         macro_rules! walk {
             () => {
-                if access::is_walkable(object!()) {
-                    let taken = attempt!(access::walk(registers, code, ahead.len()));
-                    if taken > 0 {
-                        ahead = certain!(ahead.as_slice().get(taken - 1..)).iter();
-                        continue;
-                    }
+                if access::is_walkable(object!())
+                    && let Some(rest) = attempt!(access::walk(registers, code, this, ahead.clone()))
+                {
+                    ahead = rest;
+                    continue;
                 }
             };
         }
@@ -121,7 +120,7 @@ pub(super) fn run<'r>(
             Op::Check if !object!().is_unset() => continue,
             Op::LoadGlobal => {
                 let global = certain!(code.globals.get(this.wide()));
-                if FULL
+                if QUICK
                     && this.flags != 0
                     && global.is_builtin(&code.module)
                     && let [arguments, call, rest @ ..] = ahead.as_slice()
@@ -155,7 +154,18 @@ pub(super) fn run<'r>(
                     if this.has(flag::TEMP_B) {
                         take(registers, this.b).discard();
                     }
-                    set!(value);
+                    write(registers, this.a, value);
+                    if HOST && this.has(flag::LEADS) {
+                        ahead = access::joined(registers, code, this, ahead);
+                    }
+                    continue;
+                }
+                if QUICK
+                    && this.has(flag::CHAIN)
+                    && let Some(rest) = path::walk(registers, code, this, ahead.clone())
+                {
+                    ahead = rest;
+                    continue;
                 }
                 cold_path();
                 walk!();
@@ -163,9 +173,14 @@ pub(super) fn run<'r>(
             }
             Op::SetAttr => {
                 let site = site!();
-                if site.cache.try_set(object!(), &site.name, operand!(a)) {
-                    if this.has(flag::TEMP_A | flag::TEMP_B) {
+                let value = operand!(a);
+                let is_counted = value.is_counted();
+                if site.cache.try_set(object!(), &site.name, value) {
+                    if is_counted || this.has(flag::TEMP_B) {
                         access::release_stored(registers, this);
+                    }
+                    if HOST && this.has(flag::LEADS) {
+                        ahead = access::joined(registers, code, this, ahead);
                     }
                     continue;
                 }
@@ -173,6 +188,14 @@ pub(super) fn run<'r>(
                 walk!();
             }
             Op::GetItem => {
+                if QUICK
+                    && this.has(flag::CHAIN)
+                    && access::is_walkable(object!())
+                    && let Some(rest) = path::walk(registers, code, this, ahead.clone())
+                {
+                    ahead = rest;
+                    continue;
+                }
                 if let Some(value) = access::item_of_sequence(object!(), operand!(c)) {
                     if this.has(flag::TEMP_B) {
                         take(registers, this.b).discard();
@@ -292,6 +315,14 @@ pub(super) fn run<'r>(
                 continue;
             }
             Op::LoadMethod => {
+                if QUICK
+                    && this.flags == flag::APPEND
+                    && let Some((following, rest)) = ahead.as_slice().split_first_chunk()
+                    && attempt!(access::append(registers, code, this, following))
+                {
+                    ahead = rest.iter();
+                    continue;
+                }
                 attempt!(access::load_method(registers, code, this));
                 continue;
             }
@@ -309,6 +340,7 @@ pub(super) fn run<'r>(
             Op::Call | Op::CallMethod | Op::CallAppend => {
                 maybe_call!(call::call(registers, code, this, progress))
             }
+            Op::BuildList if QUICK && this.c == 0 => set!(attempt!(code.rt.new_list(Vec::new()))),
             Op::BuildPair if FULL => {
                 set!(attempt!(access::pair(code.rt, operand!(b), operand!(c))))
             }

@@ -1,60 +1,53 @@
 //! Runs `a.b[k].c` over a ctypes object or a register block in one step, without the views in between.
 
+use core::slice::Iter;
+
 use tintype_core::ctypes::{Cursor, Key};
 use tintype_core::{Result, Rt, Value};
 
-use super::registers::{read, release, write};
+use super::registers::{compact, read, release, write};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
 
-/// Runs the accesses at the start of `path`, and returns how many instructions that took. With 0, it has done
-/// nothing, and they must run one by one.
-///
-/// This loop serves warm paths to an integer in RAM. It makes no calls, so the cursor stays in registers.
+/// Runs a warm path to an integer in RAM, from `first` on, and gives the instructions after it. With `None`, it has
+/// done nothing. It makes no calls, so the cursor stays in registers.
 #[inline(never)]
-pub(super) fn walk<'r>(
-    rt: Rt<'r>,
+pub(super) fn walk<'a, 'r>(
     registers: &mut [Value<'r>],
     code: &Code<'r>,
-    path: &[Instruction],
-) -> Result<usize> {
-    'declined: {
-        let [first, ..] = path else { break 'declined };
-        let Some(mut cursor) = Cursor::new(read(registers, code, first.b)) else { break 'declined };
-        let (mut step, mut taken) = (first, 1);
-        while step.has(flag::CHAIN) {
-            let entered = match step.op {
-                Op::GetAttr if let Some(site) = code.sites.get(step.c as usize) => {
-                    cursor.try_enter(&site.cache)
-                }
-                Op::GetItem => cursor.try_enter_item(read(registers, code, step.c)),
-                _ => None,
-            };
-            match (entered, path.get(taken)) {
-                (Some(entered), Some(next)) if next.has(flag::TEMP_B) => {
-                    (cursor, step, taken) = (entered, next, taken + 1)
-                }
-                _ => break 'declined,
-            }
-        }
-        let Some(site) = code.sites.get(step.c as usize) else { break 'declined };
-        if step.op == Op::GetAttr
-            && let Some(value) = cursor.try_get(&site.cache)
-        {
-            release(registers, first);
-            write(registers, step.a, value);
-            return Ok(taken);
-        } else if step.op == Op::SetAttr && cursor.try_set(&site.cache, read(registers, code, step.a)) {
-            // The value is a plain integer, so it needs no release.
-            release(registers, first);
-            return Ok(taken);
+    first: &'a Instruction,
+    mut ahead: Iter<'a, Instruction>,
+) -> Option<Iter<'a, Instruction>> {
+    let (mut cursor, mut step) = (Cursor::new(registers.get(usize::from(first.b))?)?, first);
+    while step.has(flag::CHAIN) {
+        cursor = match step.op {
+            Op::GetItem => cursor.try_enter_item(read(registers, code, step.c)),
+            Op::GetAttr => cursor.try_enter(&code.sites.get(usize::from(step.c))?.cache),
+            _ => None,
+        }?;
+        step = ahead.next()?;
+        if !step.has(flag::TEMP_B) {
+            return None;
         }
     }
-    walk_slowly(rt, registers, code, path)
+    let cache = &code.sites.get(usize::from(step.c))?.cache;
+    if step.op == Op::GetAttr {
+        let value = cursor.try_get(cache)?;
+        write(registers, step.a, value);
+    } else if step.op != Op::SetAttr || !cursor.try_set(cache, read(registers, code, step.a)) {
+        return None;
+    }
+    // The value and the indices are plain integers, so they need no release.
+    if first.has(flag::TEMP_B) && (step.op == Op::SetAttr || step.a != first.b) {
+        compact::write(registers, first.b, Value::UNSET);
+    }
+    Some(ahead)
 }
 
+/// Runs the accesses at the start of `path`, and returns how many instructions that took. With 0, it has done
+/// nothing, and they must run one by one.
 #[inline(never)]
-fn walk_slowly<'r>(
+pub(super) fn walk_slowly<'r>(
     rt: Rt<'r>,
     registers: &mut [Value<'r>],
     code: &Code<'r>,

@@ -178,9 +178,10 @@ impl Word {
     /// Says whether the value was stored.
     #[inline(always)]
     pub fn set(&self, object: &CData<'_>, offset: usize, value: &Value<'_>) -> bool {
-        let (Some(unit), Some(value)) = (self.reach_quickly(object, offset), value.low_word()) else {
+        let Some(unit) = self.reach_quickly(object, offset) else {
             return self.set_any(object, offset, value);
         };
+        let Some(value) = value.low_word() else { return false };
         // SAFETY: the unit lies in a root that allows plain loads and stores.
         unsafe {
             unit.write_unaligned(if self.whole {

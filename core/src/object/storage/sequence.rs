@@ -1,8 +1,9 @@
 //! The payloads of `tuple`, `list` and `bytes`.
 
 use crate::Native;
+use crate::object::header::{Header, Layout, ONE, Object, TRACKED};
 use crate::object::native::{Class, Fresh, Obj};
-use crate::object::raise::Result;
+use crate::object::raise::{Raised, Result};
 use crate::object::runtime::Rt;
 use crate::object::value::Value;
 use crate::object::vec::{CellVec, Vec};
@@ -53,6 +54,23 @@ impl<'r> Rt<'r> {
             core::mem::forget(core::mem::replace(place, item.duplicate()));
         }
         Ok(tuple.finish().into())
+    }
+
+    /// Makes a `tuple` of two, in far fewer instructions than [`new_tuple`](Self::new_tuple).
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    pub fn new_pair(self, pair: [Value<'r>; 2]) -> Result<Value<'r>> {
+        let items = Layout::items_offset::<Tuple>();
+        let Some(block) = self.allocate(items + 2 * size_of::<Value>()) else {
+            return Err(Raised::already());
+        };
+        // SAFETY: the block has the size of a tuple of two, and all of it is written before any other code runs.
+        unsafe {
+            block.cast().write(Header { word: ONE | TRACKED, class: Tuple::CLASS.cast() });
+            block.add(size_of::<Header>()).cast().write(2usize);
+            block.add(items).cast().write(pair);
+            Ok(Value::adopt(self, Object::at(block.as_ptr())))
+        }
     }
 
     /// Makes a `list`.

@@ -131,6 +131,14 @@ impl<'r> Str<'r> {
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub(in crate::object) unsafe fn assume_within<'a>(value: &'a Value<'r>) -> &'a Self {
+        // SAFETY: by the contract.
+        unsafe { Self::assume_within_inline(value) }
+    }
+
+    /// # Safety
+    /// The value is a string.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn assume_within_inline<'a>(value: &'a Value<'r>) -> &'a Self {
         // SAFETY: a string is a record in flash, or a counted object with one inside.
         unsafe { &*value.payload().add(if value.is_counted() { RECORD_OFFSET } else { 0 }).cast() }
     }
