@@ -93,12 +93,18 @@ mod route {
 
 #[cfg(target_pointer_width = "64")]
 mod route {
+    use crate::object::Brand;
     use crate::{Args, AttrCache, Field, Native, Result, Rt, Str, Trace, Type, Value};
     use core::cell::Cell;
+    use core::marker::PhantomData;
+
+    /// Where a name is. It has a lifetime so that it is cleared together with the name.
+    #[derive(Trace, Default, Clone, Copy)]
+    struct Address<'r>(usize, Brand<'r>);
 
     #[derive(Trace, Default)]
     struct Site<'r> {
-        address: Cell<usize>,
+        address: Cell<Address<'r>>,
         cache: AttrCache<'r>,
         /// Keeps the name at `address` alive, so that no other can be there.
         name: Field<'r>,
@@ -141,7 +147,7 @@ mod route {
             // The old name may have a finalizer that claims the site again.
             while site.name.take().is_some() {}
             site.name.set(name.to_value(rt));
-            site.address.set(core::ptr::from_ref(name).addr());
+            site.address.set(Address(core::ptr::from_ref(name).addr(), PhantomData));
             site.cache.reset();
         }
         let (address, class) = (
@@ -150,7 +156,7 @@ mod route {
         );
         let index = ((address ^ class) as u32).wrapping_mul(0x61c8_8647) >> (u32::BITS - SITES.ilog2());
         let site = &rt.nearest_state::<Sites>()?.sites[index as usize];
-        if site.address.get() != address {
+        if site.address.get().0 != address {
             claim(rt, site, name);
         }
         Ok(&site.cache)

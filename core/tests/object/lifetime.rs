@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use std::sync::{Arc, Mutex};
-use tintype_core::{Exc, Field, List, Native, Options, Result, Rt, Runtime, Value, WeakRef};
+use tintype_core::{Exc, Field, List, Native, Options, Result, Rt, Runtime, Value, WeakRef, name};
 use tintype_test_support::{Ledger, check};
 
 fn list<'r>(rt: Rt<'r>, items: &[&Value<'r>]) -> Result<Value<'r>> {
@@ -132,4 +132,23 @@ proptest! {
         });
         prop_assert_eq!(alive, (0..24).map(|node| reachable.contains(&node)).collect::<Vec<_>>());
     }
+}
+
+/// The last finalizers run after the runtime has let go of the names that it cached, whose addresses are reused.
+#[test]
+fn the_last_finalizers_find_attributes_by_their_own_names() {
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let record = seen.clone();
+    let mut runtime = Runtime::new(&std::alloc::System, Options::default()).unwrap();
+    let outcome = runtime.run(|rt| {
+        let class = rt.class("Pair").slots(&["aa", "bb", "me"]).method("__del__", move |rt, this, ()| {
+            this.get::<u8>(rt, "aa").map(|value| record.lock().unwrap().push(value))
+        });
+        let pair = class.build()?.call(rt, ())?;
+        pair.set(rt, name!("me"), &pair)?;
+        pair.set(rt, name!("aa"), 1)?;
+        pair.set(rt, "bb", 2)
+    });
+    drop(runtime);
+    assert!(outcome.is_ok() && *seen.lock().unwrap() == [1], "{seen:?}");
 }

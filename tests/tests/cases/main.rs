@@ -1,12 +1,16 @@
 //! Runs each script in `tests/cases` as `tintype run` would, and compares what it prints with the file beside it.
 //! Each runs in a runtime of its own, whose allocator must end with nothing outstanding.
 
+mod faults;
+mod hostile;
+
 use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use tintype_core::ctypes::{self, Abi};
-use tintype_core::{Host, Options, Result, Rt, Runtime, registers};
+use tintype_core::registers::map::Map;
+use tintype_core::{Exc, Host, Options, Result, Rt, Runtime, registers};
 use tintype_script::{Interpreter, write_traceback};
 use tintype_std::ffi;
 use tintype_std::sim::{SIM, Simulator};
@@ -33,9 +37,26 @@ impl Host for Capture {
 struct Case {
     path: PathBuf,
     source: String,
+    /// The chip that `--svd` names.
+    map: Option<Map<'static>>,
 }
 
 impl Case {
+    /// The scripts in a folder of this package.
+    fn all(folder: &str) -> Vec<Case> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        let mut scripts: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        scripts.retain(|path| path.extension().is_some_and(|extension| extension == "py"));
+        scripts.sort();
+        assert!(!scripts.is_empty(), "no scripts in {}", folder.display());
+        let open = |path: PathBuf| {
+            let case = Case { source: fs::read_to_string(&path).unwrap(), path, map: None };
+            let map = case.argument("--svd").map(|file| Simulator::open(folder.join(file)).unwrap().map());
+            Case { map, ..case }
+        };
+        scripts.into_iter().map(open).collect()
+    }
+
     /// The words from `flag` on, if the script asks for it.
     fn argument(&self, flag: &str) -> Option<&str> {
         let mut words = self.source.lines().next()?.strip_prefix("# args:")?.split_whitespace();
@@ -50,12 +71,12 @@ impl Case {
         unsafe { ctypes::allow_raw_addresses(rt)? };
         let interpreter = Interpreter::new(rt)?;
         interpreter.add_module("ctypes", ffi::ctypes_module(rt)?)?;
-        if let Some(file) = self.argument("--svd") {
-            let sim = Simulator::open(self.path.with_file_name(file)).unwrap();
-            if self.argument("--trace").is_some() {
-                sim.attach_tracing(rt)?
-            } else {
-                sim.attach(rt)?
+        if let Some(sim) = self.map.map(Simulator::new) {
+            let attached =
+                if self.argument("--trace").is_some() { sim.attach_tracing(rt) } else { sim.attach(rt) };
+            // A second run in one runtime finds the first one's chip.
+            if attached.is_err() && !rt.catch(Exc::RuntimeError) {
+                return attached;
             }
             interpreter.add_module("chip", registers::chip())?;
             interpreter.add_module("mmio", registers::MMIO.instantiate(rt)?)?;
@@ -108,18 +129,16 @@ fn without_register_name(line: &str) -> &str {
     line.match_indices(' ').nth(2).filter(|_| is_trace).map_or(line, |(end, _)| &line[..end])
 }
 
-fn check(folder: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases").join(folder);
-    let mut scripts: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    scripts.retain(|path| path.extension().is_some_and(|extension| extension == "py"));
-    scripts.sort();
-    assert!(!scripts.is_empty(), "no scripts in {}", folder.display());
-    let run = || {
-        let case = |path: PathBuf| Case { source: fs::read_to_string(&path).unwrap(), path };
-        scripts.into_iter().filter_map(|path| case(path).difference()).collect::<Vec<_>>()
-    };
-    let failures = std::thread::Builder::new().stack_size(2 * STACK).spawn(run).unwrap().join().unwrap();
+/// Fails the test if `fault` finds one in any script of the folder.
+fn check_each(folder: &str, fault: impl FnMut(&Case) -> Option<String> + Send) {
+    let run = || Vec::from_iter(Case::all(folder).iter().filter_map(fault));
+    let thread = std::thread::Builder::new().stack_size(2 * STACK);
+    let failures = std::thread::scope(|scope| thread.spawn_scoped(scope, run).unwrap().join().unwrap());
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+fn check(folder: &str) {
+    check_each(&format!("cases/{folder}"), Case::difference);
 }
 
 #[test]

@@ -130,10 +130,13 @@ unsafe impl Trace for Lineage<'_> {
         // SAFETY: a lineage starts the payload of a type. No borrow of the order lasts across other code.
         unsafe {
             if tracer.is_clearing() {
-                // The dictionary is cleared next, so no cache may go on pointing into it.
-                Type::at(ptr::from_ref(self).byte_sub(size_of::<crate::object::header::Header>()))
-                    .invalidate();
-                return drop(self.order.get().replace(Order::default()));
+                // The dictionary is cleared next, so no cache may go on pointing into it, not even one that a
+                // finalizer fills as the order goes.
+                let class =
+                    Type::at(ptr::from_ref(self).byte_sub(size_of::<crate::object::header::Header>()));
+                class.invalidate();
+                drop(self.order.get().replace(Order::default()));
+                return class.invalidate();
             }
             (*self.order.get()).classes.trace(tracer);
         }
