@@ -2,6 +2,8 @@
 
 use std::alloc::{GlobalAlloc, System};
 use std::error::Error;
+use std::fs::File;
+use std::io::{self, Read};
 use std::mem::MaybeUninit;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -16,6 +18,8 @@ use crate::output::Output;
 
 /// Half of what Linux and macOS give the main thread.
 const STACK: usize = 4 << 20;
+/// The size of the largest script that is read.
+const SCRIPT_BYTES: u64 = 64 << 20;
 
 #[derive(Args, Default)]
 pub struct Options {
@@ -40,7 +44,7 @@ impl Options {
         path: &Path,
         after: impl for<'r> FnOnce(Rt<'r>, &Interpreter<'r>) -> Result<()>,
     ) -> ExitCode {
-        match std::fs::read(path) {
+        match read_script(path) {
             Ok(source) => self.run(|rt, interpreter, _| {
                 interpreter.run(&source, &path.to_string_lossy())?;
                 after(rt, interpreter)
@@ -88,6 +92,16 @@ impl Options {
         output.finish().map_err(|error| format!("cannot write to stdout: {error}"))?;
         Ok(status)
     }
+}
+
+/// The bytes of a script, unless there are too many. A pipe has no size to ask for.
+pub fn read_script(path: &Path) -> io::Result<Vec<u8>> {
+    let mut source = Vec::new();
+    File::open(path)?.take(SCRIPT_BYTES + 1).read_to_end(&mut source)?;
+    if source.len() as u64 > SCRIPT_BYTES {
+        return Err(io::Error::other(format!("larger than the limit of {} MiB", SCRIPT_BYTES >> 20)));
+    }
+    Ok(source)
 }
 
 /// Reports an error that is not the script's, and gives the exit status.

@@ -38,3 +38,10 @@ fn it_simulates_the_chip_that_it_is_given() {
     let (status, _, stderr) = console(&["--svd", "missing.svd"], b"");
     assert!(status == Some(1) && stderr.contains("missing.svd"), "{stderr}");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_endless_script_is_refused() {
+    let (status, _, stderr) = console(&["run", "/dev/zero"], b"");
+    assert_eq!((status, stderr.as_str()), (Some(1), "error: /dev/zero: larger than the limit of 64 MiB\n"));
+}

@@ -40,7 +40,7 @@ impl Host for Aside {
 
 pub fn run(command: &Command) -> ExitCode {
     let path = command.script.display();
-    let source = match std::fs::read(&command.script) {
+    let source = match session::read_script(&command.script) {
         Ok(source) => source,
         Err(error) => return session::fail(&format!("{path}: {error}")),
     };
