@@ -3,7 +3,7 @@
 //! `cargo run -p tintype-examples --example c_driver`
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use tintype_core::ctypes::Scalar::{CharP, UInt, ULong};
 use tintype_core::ctypes::{Builder, allow_raw_addresses};
@@ -55,15 +55,18 @@ fn test_driver(rt: Rt<'_>, library: &Path, sim: &Simulator) -> Result<()> {
     Ok(())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = tempfile::tempdir()?;
-    let (source, library) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/c_driver/uart.c"), folder.path().join("uart.so"));
+/// Compiles uart.c into `folder`, and gives the library's path.
+fn compile(folder: &Path) -> std::io::Result<PathBuf> {
+    let (source, library) = (concat!(env!("CARGO_MANIFEST_DIR"), "/c_driver/uart.c"), folder.join("uart.so"));
     let compiled =
         Command::new("cc").args(["-shared", "-fPIC", "-DHOST_TEST", source, "-o"]).arg(&library).status()?;
     assert!(compiled.success(), "uart.c does not compile");
+    Ok(library)
+}
 
-    let sim = Simulator::new(Device::builtin().table().leak());
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let (library, sim) = (compile(folder.path())?, Simulator::new(Device::builtin().table().leak()));
     Runtime::new(&std::alloc::System, Options::default())?.run(|rt| test_driver(rt, &library, &sim))?;
     println!("the driver made exactly the expected accesses");
     Ok(())
@@ -72,4 +75,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[test]
 fn the_driver_makes_the_expected_accesses() -> Result<(), Box<dyn Error>> {
     main()
+}
+
+#[test]
+fn any_allocation_can_fail() {
+    let folder = tempfile::tempdir().unwrap();
+    let (library, map) = (compile(folder.path()).unwrap(), Device::builtin().table().leak());
+    let failures =
+        tintype_test_support::fail_each_allocation(|rt| test_driver(rt, &library, &Simulator::new(map)));
+    assert!(failures > 50, "{failures}");
 }
