@@ -15,6 +15,7 @@ use crate::{Capture, Case, STACK, check_each};
 const LONG: usize = 2000;
 /// The second is for a call deep in a recursion that finds no room for its frame.
 const FULL_HEAP: [&str; 2] = ["MemoryError", "RecursionError"];
+const CHIP_PROBE: &str = "import chip, mmio\nassert [repr(getattr(chip, name)) for name in dir(chip)]";
 
 /// Runs the script with `refused` of its requests failing. Gives its outcome, its output and its number of
 /// requests, once the runtime has proved able to run it again and has given all its memory back.
@@ -27,10 +28,9 @@ fn run(case: &Case, refused: Range<usize>) -> (Result<(), Error>, Vec<u8>, usize
     let requests = ledger.requests() - start;
     ledger.fail(0, 0);
     runtime.enter(|rt| rt.collect());
-    // The chip keeps its state, so what a script asserts of it may no longer hold.
-    if let Err(error) = runtime.run(|rt| case.execute(rt))
-        && !(case.map.is_some() && error.as_str().starts_with("AssertionError"))
-    {
+    // A chip keeps the state and the hooks that the first run left, so its script cannot start again.
+    let source = case.map.map_or(case.source.as_str(), |_| CHIP_PROBE).into();
+    if let Err(error) = runtime.run(|rt| Case { source, path: case.path.clone(), ..*case }.execute(rt)) {
         panic!("{}: {error}, after allocations {refused:?} had failed", case.path.display());
     }
     drop(runtime);
