@@ -147,7 +147,8 @@ fn the_last_finalizers_find_attributes_by_their_own_names() {
         let pair = class.build()?.call(rt, ())?;
         pair.set(rt, name!("me"), &pair)?;
         pair.set(rt, name!("aa"), 1)?;
-        pair.set(rt, "bb", 2)
+        pair.set(rt, "bb", 2)?;
+        Ok(rt.collect())
     });
     drop(runtime);
     assert!(outcome.is_ok() && *seen.lock().unwrap() == [1], "{seen:?}");
