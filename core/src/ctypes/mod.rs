@@ -92,7 +92,7 @@ const HOSTED: bool = cfg!(all(feature = "full", not(target_os = "none")));
 
 /// Whether fields in RAM have cached paths. Without them a cursor serves only register maps.
 #[cfg(feature = "values")]
-pub(crate) const FAST_PATHS: bool = cfg!(feature = "full");
+pub(crate) const FAST_PATHS: bool = cfg!(all(feature = "full", target_has_atomic = "ptr"));
 #[cfg(all(feature = "values", target_pointer_width = "64"))]
 pub(crate) use base::is_plain_record;
 #[cfg(feature = "values")]

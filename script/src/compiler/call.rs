@@ -7,7 +7,7 @@ use super::pending::Expression;
 use super::scope::Kind;
 use crate::bytecode::{NOTHING, Op, flag};
 use crate::lexer::Token;
-use crate::{FULL, HOST};
+use crate::{FULL, HOST, QUICK};
 
 /// What an argument list left in the registers.
 pub(super) struct Arguments {
@@ -29,7 +29,7 @@ impl Compiler<'_, '_> {
             return value;
         }
         let op = match written {
-            b"isinstance" | b"len" if FULL && value.is(Op::LoadGlobal) => {
+            b"isinstance" | b"len" if QUICK && value.is(Op::LoadGlobal) => {
                 return self.call_builtin(value, written.len() == 3);
             }
             b"super" if self.scope.in_function && self.scope.kind != Kind::Class => Op::CallSuper,
@@ -81,7 +81,7 @@ impl Compiler<'_, '_> {
         self.put(lookup, lookup.a());
         let home = self.reserve(2);
         let mut call = self.finish_call(Op::CallMethod, home, line);
-        if FULL
+        if QUICK
             && lookup.is(Op::LoadMethod)
             && call.is(Op::CallMethod)
             && (call.c(), call.flags()) == (1, 0)

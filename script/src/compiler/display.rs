@@ -6,7 +6,7 @@ use super::Compiler;
 use super::expression::level;
 use super::pending::Expression;
 use super::scope::Kind;
-use crate::FULL;
+use crate::QUICK;
 use crate::bytecode::{CONSTANT, Instruction, Op};
 use crate::lexer::Token;
 
@@ -108,7 +108,7 @@ impl Compiler<'_, '_> {
         let tuple = self.build(Op::BuildTuple, base);
         if let Some(&[pair @ Instruction { op: Op::MovePair, .. }]) =
             self.unit.code.instructions.get(instructions..)
-            && FULL
+            && QUICK
             && pair.b.min(pair.c) < CONSTANT
             && tuple.c() == 2
         {

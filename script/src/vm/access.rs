@@ -9,9 +9,9 @@ use super::call::{Call, code_of, invoke, is_leaf_for, run_leaf};
 use super::dispatch::Progress;
 use super::registers::{compact, finish, own, read, take, write};
 use super::{HOST, path};
+use crate::QUICK;
 use crate::bytecode::{Instruction, NOTHING, Op, flag};
 use crate::code::Code;
-use crate::{FULL, QUICK};
 
 #[inline(always)]
 pub(super) fn is_walkable(object: &Value<'_>) -> bool {
@@ -27,7 +27,7 @@ pub(super) fn walk<'a, 'r>(
     ahead: Iter<'a, Instruction>,
 ) -> Result<Option<Iter<'a, Instruction>>> {
     let start = code.instructions.len().wrapping_sub(ahead.len() + 1);
-    if FULL && let Some(rest) = path::walk(registers, code, first, ahead) {
+    if QUICK && let Some(rest) = path::walk(registers, code, first, ahead) {
         return Ok(Some(rest));
     }
     let Some(path) = code.instructions.get(start..) else { return Ok(None) };
@@ -179,7 +179,7 @@ pub(super) fn load_method<'r>(
 ) -> Result<()> {
     let (rt, site) = (code.rt, code.sites.get(usize::from(this.c)).ok_or(Raised::already())?);
     let object = registers.get_mut(usize::from(this.b)).ok_or(Raised::already())?;
-    let appends = FULL && this.has(flag::APPEND) && object.downcast_exact::<List>().is_some();
+    let appends = QUICK && this.has(flag::APPEND) && object.downcast_exact::<List>().is_some();
     let (method, receiver) = match if appends {
         Some(Value::NONE)
     } else if HOST && object.as_type().is_some() {

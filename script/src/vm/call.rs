@@ -48,7 +48,7 @@ pub(super) fn code_of<'a, 'r>(function: &'a Value<'r>) -> Option<&'a Code<'r>> {
 /// Whether `code` is a leaf that takes the `count` arguments at the start of `registers`, and has room there.
 #[inline(always)]
 pub(super) fn is_leaf_for(code: &Code<'_>, registers: &[Value<'_>], count: usize) -> bool {
-    crate::FULL && code.leaf_arity == count && usize::from(code.registers) <= registers.len()
+    crate::QUICK && code.leaf_arity == count && usize::from(code.registers) <= registers.len()
 }
 
 /// A leaf leaves `progress.call` alone, so it can borrow its caller's.

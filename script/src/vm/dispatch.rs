@@ -10,9 +10,9 @@ use tintype_core::{ClosureCell, List, Raised, Result, Tuple, Value, Vec};
 use super::call::{self, Call};
 use super::registers::{finish, let_go, own, read, release, take, write};
 use super::{HOST, access, arithmetic, iteration, path, rare};
+use crate::QUICK;
 use crate::bytecode::{Op, flag};
 use crate::code::Code;
-use crate::{FULL, QUICK};
 
 /// Where a frame starts, and why it has stopped.
 #[derive(Default)]
@@ -223,7 +223,7 @@ pub(super) fn run<'r>(
                     set!(value);
                 }
             }
-            Op::Binary | Op::Subtract if FULL => {
+            Op::Binary | Op::Subtract if QUICK => {
                 if let Some(value) = arithmetic::small_binary(this.flags, operand!(b), operand!(c)) {
                     set!(value);
                 }
@@ -327,7 +327,7 @@ pub(super) fn run<'r>(
                 continue;
             }
             Op::CallAppend
-                if FULL
+                if QUICK
                     && let Some([method, list, item, ..]) = registers.get_mut(usize::from(this.b)..)
                     && method.is_none() =>
             {
@@ -341,7 +341,7 @@ pub(super) fn run<'r>(
                 maybe_call!(call::call(registers, code, this, progress))
             }
             Op::BuildList if QUICK && this.c == 0 => set!(attempt!(code.rt.new_list(Vec::new()))),
-            Op::BuildPair if FULL => {
+            Op::BuildPair if QUICK => {
                 set!(attempt!(access::pair(code.rt, operand!(b), operand!(c))))
             }
             Op::Unpack
