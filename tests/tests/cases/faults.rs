@@ -15,6 +15,16 @@ use crate::{Capture, Case, STACK, check_each};
 const LONG: usize = 2000;
 /// The second is for a call deep in a recursion that finds no room for its frame.
 const FULL_HEAP: [&str; 2] = ["MemoryError", "RecursionError"];
+/// What can swallow a `MemoryError`. That includes finalizers and the callbacks of weak references.
+const CATCHERS: [&str; 7] = [
+    "except:",
+    "except Exception",
+    "except BaseException",
+    "MemoryError",
+    "__exit__",
+    "__del__",
+    "weakref.ref(",
+];
 const CHIP_PROBE: &str = "import chip, mmio\nassert [repr(getattr(chip, name)) for name in dir(chip)]";
 
 /// Runs the script with `refused` of its requests failing. Gives its outcome, its output and its number of
@@ -43,10 +53,7 @@ fn run(case: &Case, refused: Range<usize>) -> (Result<(), Error>, Vec<u8>, usize
 fn fault(case: &Case, injected: &mut usize) -> Option<String> {
     let most: usize = std::env::var("TINTYPE_FAULTS").map_or(3, |count| count.parse().expect("a number"));
     let (_, expected, requests) = run(case, 0..0);
-    let catches =
-        ["except:", "except Exception", "except BaseException", "MemoryError", "__del__", "__exit__"]
-            .iter()
-            .any(|construct| case.source.contains(construct));
+    let catches = CATCHERS.iter().any(|construct| case.source.contains(construct));
     let step =
         requests.checked_div(if requests > LONG { most.min(LONG) / 100 } else { most.min(requests) })?;
     let first = BuildHasherDefault::<DefaultHasher>::new().hash_one(&case.source) as usize % step;
