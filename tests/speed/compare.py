@@ -29,8 +29,8 @@ BENCH = ROOT / "tests/bench"
 RELEASE = ROOT / "target/release"
 CPYTHON = shutil.which("python3.14")
 MICROPYTHON = shutil.which("micropython")
-# MicroPython ignores __slots__, has no structure types, and takes minutes to fill a large dictionary.
-CPYTHON_ONLY = {"class_new", "struct_type_new", "structure_fields", "dict_large"}
+# MicroPython ignores __slots__, has no structure types, and is far behind CPython on very many strings.
+CPYTHON_ONLY = {"class_new", "struct_type_new", "structure_fields", "dict_large", "string_building"}
 
 Command = list[str | Path]
 Wanted = Callable[[str], bool]
