@@ -54,6 +54,18 @@ fn no_mark_is_lost() {
 }
 
 #[test]
+fn a_mark_on_a_misspelt_name_is_refused() {
+    let short = |name: &str| format!("P:\n  SR:\n    {name}: {{_W1C: {{}}}}");
+    for (rules, missing) in
+        [(short("DOEN"), "DOEN"), (short("done"), "done"), (MARK.replace("DONE", "DONE,BUZY"), "BUZY")]
+    {
+        let patch = format!("_svd: chip.svd\n{rules}");
+        let cause = patched(patch.as_bytes()).unwrap_err().cause;
+        assert_eq!(cause, format!("`{missing}` is marked, but nothing has that name"));
+    }
+}
+
+#[test]
 fn included_patches_merge_and_the_including_one_wins() {
     let top = "_svd: chip.svd\n_include: [parts/a.yaml]\nP:\n  _modify:\n    SR: {resetValue: 1}\n";
     let a = "_include: b.yaml\nP:\n  _modify:\n    SR: {resetValue: 2, size: 16}\n";

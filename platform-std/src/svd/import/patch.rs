@@ -1,6 +1,7 @@
 //! `svdtools` patches. The files are loaded here, so that they are decoded and bounded as SVD files are and
 //! an error names its file and line; `svdtools` then applies the merged patch to the repaired SVD text.
 
+use std::collections::HashSet;
 use std::io::read_to_string;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -34,7 +35,9 @@ pub(super) fn open(file: &Path) -> Result<Device, Error> {
         Ok((repairs.apply(&xml).unwrap_or(xml), repairs.flaws))
     });
     let (xml, flaws) = repaired.map_err(|error| error.in_file(&svd_file))?;
-    let patched = apply(&xml, &Yaml::Hash(patch)).map_err(|cause| Error::new(None, cause))?;
+    let patch = Yaml::Hash(patch);
+    let patched = apply(&xml, &patch).map_err(|cause| Error::new(None, cause))?;
+    refuse_marks_on_nothing(&patch, &names_in(&[xml::parse(&xml)?, xml::parse(&patched)?]))?;
     let device = import(patched.into(), flaws, false).map_err(|error| Error::new(None, error.cause))?;
     loader.files.push(svd_file);
     Ok(Device { files: loader.files, ..device })
@@ -60,14 +63,35 @@ fn protect_marks(rules: &mut Hash) -> Result<(), Error> {
     rules.values_mut().filter_map(Yaml::as_mut_hash).try_for_each(protect_marks)
 }
 
+fn is_mark(rule: &str) -> bool {
+    matches!(rule, "modifiedWriteValues" | "readAction") || rule.starts_with("_W") || rule.starts_with("_R")
+}
+
+fn names_in<'a>(documents: &'a [Document]) -> HashSet<&'a str> {
+    let nodes = documents.iter().flat_map(Document::descendants);
+    nodes.filter(|node| node.has_tag_name("name")).filter_map(|node| node.text()).map(str::trim).collect()
+}
+
+/// svdtools also ignores `NAME: {_W1C: {}}`, or one name of a list, that matches nothing. This catches a name that
+/// is not a pattern, and that the file has nowhere, before or after the patch.
+fn refuse_marks_on_nothing(rules: &Yaml, known: &HashSet<&str>) -> Result<(), Error> {
+    for (name, inner) in rules.as_hash().into_iter().flatten() {
+        let is_marked =
+            inner.as_hash().into_iter().flat_map(Hash::keys).filter_map(Yaml::as_str).any(is_mark);
+        if let Some(names) = name.as_str().filter(|name| is_marked && !name.starts_with('_'))
+            && names.chars().all(|letter| letter.is_alphanumeric() || "_,".contains(letter))
+            && let Some(name) = names.split(',').find(|name| !known.contains(name))
+        {
+            return Err(Error::new(None, format!("`{name}` is marked, but nothing has that name")));
+        }
+        refuse_marks_on_nothing(inner, known)?;
+    }
+    Ok(())
+}
+
 /// svdtools also ignores the rules for a peripheral that only has its base's registers.
 fn refuse_marks_on_derived(patch: &Hash, document: &Document) -> Result<(), Error> {
     fn has_mark(rules: &Yaml) -> bool {
-        let is_mark = |name: &str| {
-            matches!(name, "modifiedWriteValues" | "readAction")
-                || name.starts_with("_W")
-                || name.starts_with("_R")
-        };
         rules
             .as_hash()
             .into_iter()
