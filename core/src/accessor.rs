@@ -144,7 +144,7 @@ impl<'r> FieldAccessor<'r> {
     #[inline(always)]
     pub fn get<T: for<'a> FromValue<'a, 'r>>(&self, rt: Rt<'r>, instance: &Value<'r>) -> Result<T> {
         // SAFETY: the word came from `if_unsigned_32`.
-        match self.data(instance).and_then(|data| unsafe { self.word.get_unsigned_32(data) }) {
+        match self.data(instance).and_then(|data| unsafe { self.word.get_unsigned_32(data, 0) }) {
             Some(bits) => Value::word(bits as usize).extract(rt),
             None => self.found.get(rt, instance)?.extract(rt),
         }
@@ -156,7 +156,7 @@ impl<'r> FieldAccessor<'r> {
         let value = value.into_value(rt)?;
         match (self.data(instance), value.low_word()) {
             // SAFETY: the word came from `if_unsigned_32`.
-            (Some(data), Some(bits)) if unsafe { self.word.set_unsigned_32(data, bits) } => Ok(()),
+            (Some(data), Some(bits)) if unsafe { self.word.set_32(data, 0, bits) } => Ok(()),
             _ => self.found.set(rt, instance, value),
         }
     }

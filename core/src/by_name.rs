@@ -175,7 +175,7 @@ mod route {
                 return crate::ctypes::CData::new(rt, class).map(Value::from);
             }
             if crate::ctypes::is_plain_record(rt, class) {
-                known.set(class.version_tag(rt).max(2));
+                known.set(class.cache_tag(rt).max(2));
             }
         }
         rt.call(this, Args::NONE)

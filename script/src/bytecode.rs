@@ -31,12 +31,6 @@ pub(crate) mod flag {
     /// On an attribute or item read: the result is only the object of the next access. At most the
     /// load of a global index lies between them.
     pub const CHAIN: u8 = 1;
-    /// On an access to an attribute of a variable: so is the next instruction, and the variable is the same.
-    pub const JOINED: u8 = 2;
-    /// On an attribute read: the next instruction is joined to it, and assigns the result.
-    pub const COPIED: u8 = 4;
-    /// On an access to an attribute: enough joined ones follow to run them in a loop of their own.
-    pub const LEADS: u8 = 8;
     /// On the load of a global: it is `isinstance` or `len`, and the next two instructions load the arguments,
     /// which are not temporaries, and call it.
     pub const IS_INSTANCE: u8 = 1;
@@ -103,10 +97,18 @@ operations! {
     Subtract,
     /// `a = b ∘ c`. The variant is the position of the operator's token.
     Binary,
+    /// [`Op::Add`] with the integer `c` itself, which is signed.
+    AddSmall,
+    /// [`Op::Subtract`] likewise.
+    SubtractSmall,
+    /// [`Op::Binary`] likewise.
+    BinarySmall,
     /// `a` = whether the [`relation`] holds between `b` and `c`.
     Compare,
     /// Compares likewise, and takes or skips the [`Op::Jump`] that follows.
     Test,
+    /// [`Op::Test`] for an ordering, where the constant `c` equals the signed integer `a`.
+    TestSmall,
     /// Goes to `bc`.
     Jump,
     /// Goes to `bc` depending on the truth of `a`.

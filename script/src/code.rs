@@ -5,7 +5,7 @@ use core::cell::Cell;
 use tintype_core::{AttrCache, Dict, Field, Native, Obj, Result, Rt, Str, Trace, Value, Vec, name, raise};
 
 use crate::HOST;
-use crate::bytecode::{Handler, Instruction, LineStart, Op, Signature, flag};
+use crate::bytecode::{CONSTANT, Handler, Instruction, LineStart, Op, Signature, relation};
 
 /// One access to an attribute.
 #[derive(Trace)]
@@ -118,8 +118,10 @@ pub(crate) struct Code<'r> {
     /// Whether it may look at a variable before assigning it, so that a call has to prepare them all.
     /// As a cell, it also keeps the optimizer from copying every table's address each time that a frame runs.
     pub reads_unbound: Cell<bool>,
-    /// If it is a leaf (see [`vm::call`](crate::vm)), the number of its parameters; otherwise `usize::MAX`.
-    pub leaf_arity: usize,
+    /// Whether it calls no script function, so that it cannot recurse through the VM.
+    pub is_leaf: bool,
+    /// How many positional arguments let it [nest](crate::vm) with nothing to prepare, or `usize::MAX`.
+    pub nested_arity: usize,
 }
 
 impl<'r> Code<'r> {
@@ -142,24 +144,26 @@ impl<'r> Code<'r> {
             registers: 0,
             has_closure: false,
             reads_unbound: Cell::new(false),
-            leaf_arity: usize::MAX,
+            is_leaf: false,
+            nested_arity: usize::MAX,
         }
     }
 
     pub fn finish(mut self, rt: Rt<'r>) -> Result<Value<'r>> {
         self.registers += u16::from(!self.sites.is_empty());
-        let mut is_leaf = self.handlers.is_empty() && !self.has_closure;
-        self.reads_unbound.set(self.has_closure);
-        for instruction in self.instructions.iter() {
-            is_leaf &= !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallAppend);
-            *self.reads_unbound.get_mut() |=
-                matches!(instruction.op, Op::Check | Op::MakeCell | Op::SetLocal);
+        let mut reads_unbound = self.has_closure;
+        self.is_leaf = true;
+        for instruction in self.instructions.iter_mut() {
+            self.is_leaf &=
+                !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallAppend | Op::CallSpread);
+            reads_unbound |= matches!(instruction.op, Op::Check | Op::MakeCell | Op::SetLocal);
+            if HOST {
+                embed_integer(instruction, &self.constants);
+            }
         }
-        if is_leaf {
-            self.leaf_arity = self.signature.exactly;
-        }
-        if HOST {
-            self.join_accesses();
+        self.reads_unbound.set(reads_unbound);
+        if (HOST || self.is_leaf) && !reads_unbound {
+            self.nested_arity = self.signature.exactly;
         }
         self.instructions.shrink_to_fit(rt);
         self.constants.shrink_to_fit(rt);
@@ -170,31 +174,10 @@ impl<'r> Code<'r> {
         Ok(rt.new_opaque(self)?.into())
     }
 
-    /// Marks each run of accesses to the attributes of one variable.
-    fn join_accesses(&mut self) {
-        let (mut length, mut later) = (0usize, None::<&Instruction>);
-        for this in self.instructions.iter_mut().rev() {
-            let joins = matches!(this.op, Op::GetAttr | Op::SetAttr)
-                && this.a != this.b
-                && !this.has(flag::TEMP_B | flag::CHAIN);
-            match later {
-                Some(next) if joins && next.b == this.b => {
-                    length += 1;
-                    // Fewer than three accesses do not repay the start of a loop.
-                    this.flags |= flag::JOINED | if length > 2 { flag::LEADS } else { 0 };
-                    if next.op == Op::SetAttr && next.a == this.a {
-                        this.flags |= flag::COPIED;
-                    }
-                }
-                _ => length = 0,
-            }
-            later = if joins { Some(&*this) } else { None };
-        }
-    }
-
-    #[inline(always)]
-    pub fn is_leaf(&self) -> bool {
-        self.leaf_arity != usize::MAX
+    /// The instructions from `position` on.
+    #[inline]
+    pub fn from(&self, position: usize) -> core::slice::Iter<'_, Instruction> {
+        self.instructions.get(position..).unwrap_or_default().iter()
     }
 
     /// The line of the instruction before `next`.
@@ -202,6 +185,20 @@ impl<'r> Code<'r> {
         let after = self.lines.partition_point(|line| (line.start as usize) < next);
         self.lines.get(after.wrapping_sub(1)).map_or(0, |line| line.line as _)
     }
+}
+
+/// Moves a right operand that is a small integer into the instruction.
+fn embed_integer(this: &mut Instruction, constants: &[Value<'_>]) {
+    let constant = this.c.checked_sub(CONSTANT).and_then(|index| constants.get(usize::from(index)));
+    let Some(Ok(number)) = constant.and_then(Value::as_isize).map(i16::try_from) else { return };
+    let (op, field) = match this.op {
+        Op::Add => (Op::AddSmall, &mut this.c),
+        Op::Subtract => (Op::SubtractSmall, &mut this.c),
+        Op::Binary => (Op::BinarySmall, &mut this.c),
+        Op::Test if this.flags & relation::IS == 0 => (Op::TestSmall, &mut this.a),
+        _ => return,
+    };
+    (this.op, *field) = (op, number as u16);
 }
 
 /// The last part of a qualified name.

@@ -60,8 +60,8 @@ impl<'r> Function<'r> {
 #[class(FUNCTION, name = "function", dict, weakref, binds)]
 impl<'r> Function<'r> {
     #[keywords]
-    fn __call__(rt: Rt<'r>, this: &Obj<'r, Self>, args: Args<'_, 'r>) -> Result<Value<'r>> {
-        crate::vm::call(rt, this, args)
+    fn __call__(this: &Obj<'r, Self>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        crate::vm::call(this, args)
     }
 
     fn __get__(

@@ -37,22 +37,7 @@ pub struct Cursor<'a, 'r> {
     tag: Option<u32>,
 }
 
-/// The information of an array and the offset of an element, if indexing is known to mean what `Array` says.
-#[inline(always)]
-fn element<'a, 'r>(class: &'a Type<'r>, index: &Value<'r>) -> Option<(&'a HeapInfo<'r>, usize)> {
-    if FAST_PATHS
-        && let Some(info) = class.data_as::<HeapInfo>()
-        && let Some(index) = index.as_isize()
-    {
-        let index = wrap_index(index, info.length);
-        if index < info.length && info.unchanged.get() == class.version() {
-            return Some((info, index * info.stride));
-        }
-    }
-    None
-}
-
-/// As [`element`], finding out first whether the class overrides indexing.
+/// The information of an array and the offset of an element, if indexing means what `Array` says.
 #[inline(never)]
 fn learn_element<'a, 'r>(
     rt: Rt<'r>,
@@ -64,7 +49,8 @@ fn learn_element<'a, 'r>(
     if info.unchanged.get() != class.version() && !is_unchanged(rt, class, info, &ARRAY) {
         return None;
     }
-    element(class, index)
+    let index = wrap_index(index.as_isize()?, info.length);
+    (index < info.length).then(|| (info, index * info.stride))
 }
 
 /// Whether `class` indexes as `base` does, which `info` then remembers.
@@ -78,7 +64,7 @@ fn is_unchanged<'r>(
         let find = |class: &Type<'r>| class.lookup_after(None, slot.name()).unwrap_or_default();
         find(class).is(&find(base.get()))
     };
-    let version = class.version_tag(rt);
+    let version = class.cache_tag(rt);
     let unchanged = version != 0 && inherited(Slot::GetItem) && inherited(Slot::SetItem);
     if unchanged {
         info.unchanged.set(version);
@@ -111,16 +97,18 @@ impl<'a, 'r> Cursor<'a, 'r> {
         self.descend(class, offset)
     }
 
-    /// [`enter`](Self::enter) for an element of an array type that has been entered before, inlined.
+    /// [`enter`](Self::enter) for an element of an array type that has been entered before, inlined. It declines a
+    /// negative index.
     #[inline(always)]
     pub fn try_enter_item(self, index: &Value<'r>) -> Option<Self> {
-        self.enter_element(element(self.class, index)?)
-    }
-
-    #[inline(always)]
-    fn enter_element(self, (info, offset): (&'a HeapInfo<'r>, usize)) -> Option<Self> {
+        let (info, index) =
+            (self.class.data_as::<HeapInfo>().filter(|_| FAST_PATHS)?, index.as_isize()? as usize);
         match &info.proto {
-            Some(class) if info.nests => self.descend(class, offset),
+            Some(class)
+                if index < info.length && info.unchanged.get() == self.class.version() && info.nests =>
+            {
+                self.descend(class, index * info.stride)
+            }
             _ => None,
         }
     }
@@ -149,7 +137,10 @@ impl<'a, 'r> Cursor<'a, 'r> {
             Key::Name(name) => {
                 cache?.learn_field(rt, self.class, name, false).and_then(|_| self.try_enter(cache?))
             }
-            Key::Index(index) => self.enter_element(learn_element(rt, self.class, index)?),
+            Key::Index(index) => {
+                let (info, offset) = learn_element(rt, self.class, index)?;
+                self.descend(info.proto.as_ref().filter(|_| info.nests)?, offset)
+            }
         }
     }
 

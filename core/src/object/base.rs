@@ -115,7 +115,7 @@ impl Plain {
     fn __dir__<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Value<'r>> {
         let own = match cfg!(feature = "full") && this.class().is_heap() {
             true => rt.getattr_if_any(this, crate::name!("__dict__"))?.and_then(|dict| dict.into_obj().ok()),
-            false => this.existing_dict(),
+            false => this.made_dict(),
         };
         let own = own.map(|dict| dict.copy(rt, 0)).transpose()?;
         this.class().attribute_names(rt, own.unwrap_or_default())

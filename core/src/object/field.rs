@@ -2,6 +2,7 @@
 
 use super::trace::{Trace, Tracer};
 use super::value::Value;
+use crate::{Dict, Obj, Result, Rt};
 use core::cell::Cell;
 
 /// A cell that holds a value or nothing: a slot, or a mutable member of a native payload.
@@ -62,6 +63,16 @@ impl<'r> Field<'r> {
         drop(self.replace(Some(value)));
     }
 
+    /// [`set`](Self::set), always inlined.
+    #[inline(always)]
+    pub(crate) fn set_inline(&self, value: Value<'r>) {
+        let old = core::mem::ManuallyDrop::new(self.replace(Some(value)));
+        if let Some(old) = &*old {
+            // SAFETY: the field's reference passes to the copy, and the original is not dropped.
+            core::mem::ManuallyDrop::into_inner(unsafe { old.alias() }).discard();
+        }
+    }
+
     /// Stores a value or nothing, and returns what was there.
     #[inline(always)]
     pub fn replace(&self, value: Option<Value<'r>>) -> Option<Value<'r>> {
@@ -72,6 +83,18 @@ impl<'r> Field<'r> {
     #[inline]
     pub fn take(&self) -> Option<Value<'r>> {
         self.0.take()
+    }
+
+    /// The dictionary in the field, which is made if the field is empty.
+    pub(super) fn dict_or_new(&self, rt: Rt<'r>) -> Result<Option<Obj<'r, Dict<'r>>>> {
+        if self.is_empty() {
+            let dict = rt.new_dict()?;
+            // A finalizer may have made one meanwhile.
+            if self.is_empty() {
+                self.set(dict.into());
+            }
+        }
+        Ok(self.get().and_then(|dict| dict.into_obj().ok()))
     }
 
     /// Empties the field.
@@ -96,7 +119,7 @@ unsafe impl Trace for Field<'_> {
 }
 
 impl<'r> Value<'r> {
-    /// The object's slots, then its instance dictionary.
+    /// The object's slots, then its instance dictionary, then the attributes that are inline.
     #[inline]
     pub(crate) fn fields(&self) -> &[Field<'r>] {
         // SAFETY: the object is on the heap, and this value keeps it alive.
@@ -106,6 +129,7 @@ impl<'r> Value<'r> {
     /// The field that holds the instance dictionary, if the class gives its instances one.
     #[inline]
     pub(crate) fn dict_field(&self) -> Option<&Field<'r>> {
-        self.heap_object()?.class().has_instance_dict().then(|| self.fields().last())?
+        let class = self.heap_class().filter(|class| class.has_instance_dict())?;
+        self.fields().get(class.field_count().wrapping_sub(1))
     }
 }

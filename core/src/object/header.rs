@@ -3,13 +3,18 @@
 //! ```text
 //! header | item count | payload | items | slots | __dict__
 //! ```
-//! The count and the items exist in variable-size layouts only; the class says how many fields follow.
+//! The count and the items exist in variable-size layouts only; the class says how many fields follow. An instance
+//! with neither payload nor slots has the shape that `inline` describes.
 
+use super::base::Plain;
 use super::class::{StaticType, Type};
 use super::field::Field;
+use super::inline::DICT_OFFSET;
 use super::native::Native;
+use super::raise::{Raised, Result};
 use super::runtime::{Brand, Rt};
 use super::trace::{Trace, Tracer};
+use super::value::Value;
 use crate::memory::GRANULE;
 use core::marker::PhantomData;
 use core::ptr::{self, NonNull};
@@ -113,28 +118,41 @@ impl<'r> Object<'r> {
         unsafe { self.0.add(1).cast::<usize>().read() }
     }
 
-    /// The offset of the first field.
-    #[inline(always)]
-    pub fn fields_offset(self, layout: &Layout) -> usize {
-        if layout.item_size == 0 {
-            return layout.size;
+    /// Where the fields are, and how large the object is.
+    ///
+    /// # Safety
+    /// The object is on the heap.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub unsafe fn extent(self) -> Extent {
+        let (class, layout) = (self.class(), self.class().layout());
+        if class.has_inline_attributes() {
+            // SAFETY: the class has the flag.
+            let (used, places) = unsafe { self.inline_places() };
+            return Extent { offset: DICT_OFFSET, fields: 1 + used, size: Self::inline_size(places) };
         }
-        // SAFETY: the layout has a variable size.
-        layout.end_of_items(unsafe { self.item_count() } * layout.item_size)
+        let offset = match layout.item_size {
+            0 => layout.size,
+            // SAFETY: the layout has a variable size.
+            size => layout.end_of_items(unsafe { self.item_count() } * size),
+        };
+        Extent {
+            offset,
+            fields: class.field_count(),
+            size: offset + class.field_count() * size_of::<Field>(),
+        }
     }
 
-    /// The slots, then the instance dictionary.
+    /// The slots, then the instance dictionary, then the attributes that are inline.
     ///
     /// # Safety
     /// The object is on the heap, and outlives `'a`.
     #[inline(always)]
     pub unsafe fn fields<'a>(self) -> &'a [Field<'r>] {
-        let class = self.class();
         // SAFETY: the object was allocated with that many fields there, and a class that replaces its
         // class has the same shape.
         unsafe {
-            let first = self.address().add(self.fields_offset(class.layout()));
-            slice::from_raw_parts(first.cast(), class.field_count())
+            let Extent { offset, fields, .. } = self.extent();
+            slice::from_raw_parts(self.address().add(offset).cast(), fields)
         }
     }
 
@@ -154,6 +172,16 @@ impl<'r> Object<'r> {
         let count = if size_of::<T::Item>() == 0 { 0 } else { unsafe { self.item_count() } };
         ptr::slice_from_raw_parts_mut(self.address().wrapping_add(Layout::items_offset::<T>()).cast(), count)
     }
+}
+
+/// The part of an object that follows its payload and items.
+pub(super) struct Extent {
+    /// Of the first field.
+    pub offset: usize,
+    /// How many are initialised.
+    pub fields: usize,
+    /// Of the whole object.
+    pub size: usize,
 }
 
 /// The shape of one payload type. Its address identifies the type.
@@ -253,6 +281,24 @@ impl<'r> Rt<'r> {
             // Volatile, since vectorising this short loop makes it several times slower.
             (0..fields).for_each(|index| first.add(index).write_volatile(Field::empty()));
             Some(Object::at(block.as_ptr()))
+        }
+    }
+
+    /// Makes an instance that has no payload.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub(super) fn allocate_plain(self, class: &Type<'r>) -> Result<Value<'r>> {
+        let Some(numbering) = class.numbering().filter(|_| class.has_inline_attributes()) else {
+            return Ok(self.new_object_of(class, Plain)?.into());
+        };
+        let places = numbering.places();
+        let block = self.allocate(Object::inline_size(places)).ok_or(Raised::already())?;
+        // SAFETY: the block has the size for those places. The class is on the heap, as it has a numbering.
+        unsafe {
+            block.cast().write(Header { word: ONE | TRACKED, class: class.object().address().cast() });
+            class.object().retain();
+            let object = Object::at(block.as_ptr());
+            object.start_inline(places);
+            Ok(Value::adopt(self, object))
         }
     }
 

@@ -14,6 +14,7 @@ mod function;
 mod gc;
 mod header;
 mod host;
+mod inline;
 mod member;
 #[allow(missing_docs)]
 mod message;
@@ -66,6 +67,7 @@ pub use {
 pub(crate) use {
     class::flag,
     descriptor::MemberDescriptor,
+    inline::Places,
     runtime::Brand,
     storage::{Bool, HasClass},
 };

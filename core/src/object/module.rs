@@ -65,7 +65,7 @@ impl<'r> Module<'r> {
 #[class(MODULE, name = "module", dict, weakref)]
 impl<'r> Module<'r> {
     fn __getattribute__(rt: Rt<'r>, this: &Obj<'r, Self>, name: &Str<'r>) -> Result<Value<'r>> {
-        if let Some(value) = this.as_value().existing_dict().and_then(|dict| dict.get_str(name)) {
+        if let Some(value) = this.as_value().own_attribute(name) {
             return Ok(value);
         }
         for table in this.tables().rev() {
@@ -83,7 +83,7 @@ impl<'r> Module<'r> {
     /// The names of the members, each once, which is also what `from … import *` needs.
     fn __dir__(rt: Rt<'r>, this: &Obj<'r, Self>) -> Result<Value<'r>> {
         let names: Dict =
-            this.as_value().existing_dict().map(|dict| dict.copy(rt, 0)).transpose()?.unwrap_or_default();
+            this.as_value().made_dict().map(|dict| dict.copy(rt, 0)).transpose()?.unwrap_or_default();
         for name in this.tables().flat_map(StaticModule::names) {
             names.insert_str(rt, name, Value::none())?;
         }

@@ -4,7 +4,7 @@ use super::QUICK;
 use super::args::Args;
 use super::class::flag;
 use super::field::Field;
-use super::header::{ANNOTATED, FINALIZED, Layout, ONE, Object, PINNED, TRACKED};
+use super::header::{ANNOTATED, Extent, FINALIZED, Layout, ONE, Object, PINNED, TRACKED};
 use super::native::Class;
 use super::runtime::Rt;
 use super::slot::Slot;
@@ -50,18 +50,20 @@ unsafe fn size_if_inert(object: Object<'_>) -> Option<usize> {
     if object.word() & (ANNOTATED | PINNED) != 0 {
         return None;
     }
-    let (start, count) = if ptr::addr_eq(class, Tuple::CLASS) {
+    let Extent { offset, fields, size } = if ptr::addr_eq(class, Tuple::CLASS) {
         // SAFETY: a tuple has a variable size.
-        (Layout::items_offset::<Tuple>(), unsafe { object.item_count() })
+        let (offset, fields) = (Layout::items_offset::<Tuple>(), unsafe { object.item_count() });
+        Extent { offset, fields, size: offset + fields * size_of::<Field>() }
     } else if layout.drop.is_none()
         && !class.has(flag::FINALIZER)
         && class.object().word().wrapping_sub(1) >= 2 * ONE - 1
     {
-        (object.fields_offset(layout), class.field_count())
+        // SAFETY: by the contract.
+        unsafe { object.extent() }
     } else {
         return None;
     };
-    let (mut at, end) = (start, start + count * size_of::<Field>());
+    let (mut at, end) = (offset, offset + fields * size_of::<Field>());
     while at != end {
         // SAFETY: a field or a tuple's item is there, and a `Value` is a valid `Field`. No other code runs.
         if matches!(unsafe { (*object.address().add(at).cast::<Field>()).peek() }, Some(value) if value.is_counted())
@@ -70,7 +72,7 @@ unsafe fn size_if_inert(object: Object<'_>) -> Option<usize> {
         }
         at += size_of::<Field>();
     }
-    Some(end)
+    Some(size)
 }
 
 impl<'r> Rt<'r> {
@@ -137,15 +139,13 @@ impl<'r> Rt<'r> {
         let layout = class.layout();
         // SAFETY: each part is dropped once, and the size is the one that the object was allocated with.
         unsafe {
-            let (offset, count) = (object.fields_offset(layout), class.field_count());
-            ptr::slice_from_raw_parts_mut(object.address().add(offset).cast::<Field>(), count)
+            let Extent { offset, fields, size } = object.extent();
+            ptr::slice_from_raw_parts_mut(object.address().add(offset).cast::<Field>(), fields)
                 .drop_in_place();
             if let Some(drop) = layout.drop {
                 drop(object.address());
             }
-            self.inner()
-                .heap
-                .give(NonNull::new_unchecked(object.address()), offset + count * size_of::<Field>());
+            self.inner().heap.give(NonNull::new_unchecked(object.address()), size);
             if class.is_heap() {
                 drop(Value::adopt(self, class.object()));
             }

@@ -65,6 +65,7 @@ pub(super) struct State<'r> {
     pub heap: Heap,
     pub collector: super::collector::Collector,
     pub handled: Field<'r>,
+    depth: Cell<usize>,
     pub host: super::host::HostLink,
     pub classes: Registry,
     singletons: CellVec<'r, Value<'r>>,
@@ -142,6 +143,7 @@ impl<'a> Runtime<'a> {
                 heap: Heap::new(allocator, options.pages, size_of::<State>()),
                 collector: super::collector::Collector::new(),
                 handled: Field::empty(),
+                depth: Cell::new(0),
                 host: super::host::HostLink::new(),
                 classes: Registry::new(),
                 singletons: CellVec::new(),
@@ -297,6 +299,18 @@ impl<'r> Rt<'r> {
     #[inline(always)]
     pub fn check_stack(self) -> Result<()> {
         if self.stack_is_spent() { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    /// The bytes of native stack that are left before [`check_stack`](Self::check_stack) raises.
+    #[inline(always)]
+    pub fn stack_left(self) -> isize {
+        stack_pointer().wrapping_sub(self.inner().stack_limit.get()) as isize
+    }
+
+    /// How many script functions are running, which a VM keeps up to date.
+    #[inline(always)]
+    pub fn depth(self) -> &'r Cell<usize> {
+        &self.inner().depth
     }
 
     #[inline(always)]

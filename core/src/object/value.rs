@@ -156,6 +156,12 @@ impl<'r> Value<'r> {
         self.is_counted().then(|| unsafe { Object::at(self.payload) })
     }
 
+    /// The runtime, if the value is a heap object.
+    pub(super) fn runtime(&self) -> Option<Rt<'r>> {
+        // SAFETY: that is what the tag of a counted value holds.
+        self.is_counted().then(|| unsafe { Rt::at(self.tag() - (tag::COUNTED | tag::OBJECT)) })
+    }
+
     /// The class, if the value is a heap object.
     #[inline(always)]
     pub(crate) fn heap_class(&self) -> Option<&Type<'r>> {
@@ -215,7 +221,8 @@ impl<'r> Value<'r> {
     /// An unsigned integer.
     #[inline(always)]
     pub const fn word(value: usize) -> Self {
-        Self::from_parts(false, value)
+        // Unlike a choice between the two tags, this visibly is not zero, so an `Option` of it needs no test.
+        Self::immediate(tag::INT | (value >> (usize::BITS - 1)) << (tag::INT ^ tag::WIDE_INT).ilog2(), value)
     }
 
     /// The integer whose two's complement has this sign and this low word.
@@ -397,6 +404,8 @@ unsafe fn let_go(tag: usize, payload: *const u8) {
         let word = object.word().wrapping_sub(ONE);
         object.set_word(word);
         if word < ONE {
+            // It is not rare, but this keeps its callers' state in registers.
+            core::hint::cold_path();
             Rt::at(tag - (tag::COUNTED | tag::OBJECT)).release(object);
         }
     }

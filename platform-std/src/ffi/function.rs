@@ -10,7 +10,7 @@ type Function<'r> = Obj<'r, CData<'r>>;
 
 /// What a function has been given for itself is in its `__dict__`, beside the signature prepared from that.
 fn own<'r>(this: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
-    this.existing_dict()?.get_str(name)
+    this.own_attribute(name)
 }
 
 fn set_own<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, value: Option<&Value<'r>>) -> Result<()> {

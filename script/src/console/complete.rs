@@ -79,7 +79,7 @@ fn resolve<'r>(rt: Rt<'r>, interpreter: &Interpreter<'r>, text: &[u8]) -> Result
             if owner.downcast::<Module>().is_some() {
                 return rt.getattr(&owner, &name);
             }
-            let own = owner.existing_dict().and_then(|dict| dict.get_str(&name));
+            let own = owner.own_attribute(&name);
             own.or_else(|| nested_view(rt, &owner, Key::Name(&name)))
         }
         _ => interpreter.globals().get_str(&name).or_else(|| builtins::lookup(rt, &name)),

@@ -121,12 +121,13 @@ pub(crate) fn unary<'r>(rt: Rt<'r>, flags: u8, operand: &Value<'r>) -> Result<Va
 }
 
 #[inline(always)]
-pub(super) fn small_unary(flags: u8, operand: isize) -> Option<isize> {
-    match flags & flag::VARIANT {
-        0 => Some(operand),
-        1 => operand.checked_neg(),
-        _ => Some(!operand),
-    }
+pub(super) fn small_unary<'r>(flags: u8, operand: &Value<'r>) -> Option<Value<'r>> {
+    let operand = operand.as_isize()?;
+    Some(Value::int(match flags & flag::VARIANT {
+        0 => operand,
+        1 => operand.checked_neg()?,
+        _ => !operand,
+    }))
 }
 
 /// Whether an ordering holds between two numbers that need no heap, or an identity between two variables.

@@ -1,87 +1,78 @@
 //! Matches a call's arguments to a function's parameters.
 
-use tintype_core::{Args, Obj, Result, Rt, Value, raise};
+use core::ops::Range;
 
+use tintype_core::{Args, Result, Rt, Value, raise};
+
+use super::HOST;
 use super::access::set_item;
-use super::call::Call;
 use super::registers::{clear, span};
-use super::{Frame, HOST, MAX_DEPTH, Machine};
+use crate::code::Code;
 use crate::function::Function;
 
-impl<'r> Machine<'r> {
-    /// Pushes a frame for a call from the one whose registers start at `caller`. On failure, the arguments are released.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn enter(
-        &mut self,
-        function: Obj<'r, Function<'r>>,
-        caller: usize,
-        call: &Call,
-    ) -> Result<()> {
-        let (code, base) = (&*function.code, caller + call.first);
-        let mut ready = self.make_room(base + usize::from(code.registers));
-        if ready.is_ok()
-            && (code.signature.exactly != call.positional || call.keywords != 0 || code.reads_unbound.get())
-        {
-            let registers = span(&mut self.stack.registers, base, code.locals);
-            if !(HOST && call.keywords == 0 && complete(&function, registers, call.positional)) {
-                ready = self.arrange(&function, base, call.positional, call.keywords);
-            }
-        }
-        if ready.is_err() {
-            clear(span(&mut self.stack.registers, base, call.positional + 2 * call.keywords));
-            return ready;
-        }
-        self.shared.depth.set(self.shared.depth.get() + 1);
-        self.stack.frames.push(
-            self.rt,
-            Frame { function, next: 0, base, result: call.result, initializes: call.initializes },
-        )
-    }
+/// How many arguments a call has.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shape {
+    pub positional: usize,
+    pub keywords: usize,
+}
 
-    /// Turns the arguments in the registers from `base` on into the function's variables.
-    #[inline(never)]
-    fn arrange(
-        &mut self,
-        function: &Function<'r>,
-        base: usize,
-        positional: usize,
-        keywords: usize,
-    ) -> Result<()> {
-        let (rt, code) = (self.rt, &*function.code);
-        let given = positional + 2 * keywords;
-        let placed = positional.min(code.signature.positional.into());
-        // The arguments that are not yet in their places move past all the variables.
-        let aside = given.max(code.locals.into());
-        self.reserve(base + aside + given - placed)?;
-        let registers = span(&mut self.stack.registers, base, aside + given - placed);
-        let (locals, rest) = registers.split_at_mut_checked(aside).unwrap_or_default();
-        let unfilled = locals.get_mut(placed..).unwrap_or_default();
-        unfilled.iter_mut().zip(rest.iter_mut()).for_each(|(from, to)| core::mem::swap(from, to));
-        clear(unfilled);
-        let variables = locals.get_mut(..code.locals.into()).unwrap_or_default();
-        variables
-            .iter_mut()
-            .rev()
-            .zip(function.cells().iter().rev())
-            .for_each(|(register, cell)| register.assign(cell.duplicate()));
-        if code.signature.exactly == positional && keywords == 0 {
-            return Ok(());
-        }
-        let result = Args::new(rt, rest, keywords).and_then(|rest| bind(rt, function, locals, placed, rest));
-        clear(if result.is_ok() { rest } else { registers });
-        result
-    }
-
+impl Shape {
+    /// How many registers they fill.
     #[inline(always)]
-    fn make_room(&mut self, length: usize) -> Result<()> {
-        if self.shared.depth.get() >= MAX_DEPTH {
-            return Err(self.rt.too_deep());
-        }
-        self.rt.tick()?;
-        self.reserve(length)?;
-        self.stack.frames.reserve(self.rt, 1).map_err(|raised| self.no_room(raised))
+    pub fn len(self) -> usize {
+        self.positional + 2 * self.keywords
     }
+
+    /// How many are in their places from the start, and where [`prepare`] puts the others meanwhile: past all the
+    /// variables.
+    #[inline(always)]
+    fn aside(self, code: &Code<'_>) -> (usize, Range<usize>) {
+        let (placed, start) =
+            (self.positional.min(code.signature.positional.into()), self.len().max(code.locals.into()));
+        (placed, start..start + self.len() - placed)
+    }
+
+    /// How many registers `code` needs for such a call.
+    #[inline(always)]
+    pub fn room(self, code: &Code<'_>) -> usize {
+        self.aside(code).1.end.max(code.registers.into())
+    }
+}
+
+/// Turns the arguments at the start of `registers`, which have [room](Shape::room), into the function's variables.
+/// On failure, the arguments are released.
+#[inline(always)]
+pub(super) fn prepare<'r>(function: &Function<'r>, registers: &mut [Value<'r>], shape: Shape) -> Result<()> {
+    let code = &*function.code;
+    let is_ready = shape.keywords == 0
+        && (code.signature.exactly == shape.positional && !code.reads_unbound.get()
+            || HOST && complete(function, span(registers, 0u16, code.locals), shape.positional));
+    if is_ready { Ok(()) } else { arrange(function, registers, shape) }
+}
+
+#[inline(never)]
+fn arrange<'r>(function: &Function<'r>, registers: &mut [Value<'r>], shape: Shape) -> Result<()> {
+    let code = &*function.code;
+    let (placed, aside) = shape.aside(code);
+    let registers = span(registers, 0u16, aside.end);
+    let (locals, rest) = registers.split_at_mut_checked(aside.start).unwrap_or_default();
+    let unfilled = locals.get_mut(placed..).unwrap_or_default();
+    unfilled.iter_mut().zip(rest.iter_mut()).for_each(|(from, to)| core::mem::swap(from, to));
+    clear(unfilled);
+    let variables = locals.get_mut(..code.locals.into()).unwrap_or_default();
+    variables
+        .iter_mut()
+        .rev()
+        .zip(function.cells().iter().rev())
+        .for_each(|(register, cell)| register.assign(cell.duplicate()));
+    if code.signature.exactly == shape.positional && shape.keywords == 0 {
+        return Ok(());
+    }
+    let result = Args::new(code.rt, rest, shape.keywords)
+        .and_then(|rest| bind(code.rt, function, locals, placed, rest));
+    clear(if result.is_ok() { rest } else { registers });
+    result
 }
 
 /// Prepares the variables if `given` positional arguments need only defaults after them, and says whether it did.

@@ -1,13 +1,13 @@
-//! Calls.
-//!
-//! A *leaf* is a function that has no call, `try` or closure of its own. It cannot recurse through the VM, so it
-//! runs at once on the native stack, with no frame to push and none to come back to.
+//! The call instructions.
+
+use core::mem::{replace, swap};
 
 use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Str, Value, Vec};
 
-use super::dispatch::{Progress, run};
-use super::registers::{clear, let_go, write};
-use super::{HOST, exception};
+use super::bind::{Shape, prepare};
+use super::frames::Handover;
+use super::registers::{let_go, read, write};
+use super::{HOST, nested};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
 use crate::function::Function;
@@ -16,28 +16,10 @@ use crate::function::Function;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Call {
     pub first: usize,
-    pub positional: usize,
-    pub keywords: usize,
+    pub shape: Shape,
     pub result: u16,
     /// Whether it calls an `__init__`, and the result is the instance in the register before the arguments.
     pub initializes: bool,
-}
-
-impl Call {
-    #[inline(always)]
-    fn new(registers: &[Value<'_>], call: &Instruction) -> Self {
-        let spare = usize::from(call.b);
-        let receivers = usize::from(
-            call.op != Op::Call && matches!(registers.get(spare), Some(method) if !method.is_unset()),
-        );
-        Self {
-            first: spare + 2 - receivers,
-            positional: usize::from(call.c) + receivers,
-            keywords: call.flags.into(),
-            result: call.a,
-            initializes: false,
-        }
-    }
 }
 
 #[inline(always)]
@@ -45,84 +27,96 @@ pub(super) fn code_of<'a, 'r>(function: &'a Value<'r>) -> Option<&'a Code<'r>> {
     Some(&function.downcast_exact::<Function>()?.code)
 }
 
-/// Whether `code` is a leaf that takes the `count` arguments at the start of `registers`, and has room there.
+/// The register of what a call instruction calls, and the number of positional arguments that follow it.
 #[inline(always)]
-pub(super) fn is_leaf_for(code: &Code<'_>, registers: &[Value<'_>], count: usize) -> bool {
-    crate::QUICK && code.leaf_arity == count && usize::from(code.registers) <= registers.len()
+pub(super) fn callee(registers: &[Value<'_>], this: &Instruction) -> (usize, usize) {
+    let (spare, count) = (usize::from(this.b), usize::from(this.c));
+    if this.op != Op::Call && matches!(registers.get(spare), Some(method) if !method.is_unset()) {
+        (spare, count + 1)
+    } else {
+        (spare + 1, count)
+    }
 }
 
-/// A leaf leaves `progress.call` alone, so it can borrow its caller's.
-#[inline(always)]
-pub(super) fn run_leaf<'r>(
-    registers: &mut [Value<'r>],
-    code: &Code<'r>,
-    progress: &mut Progress,
-) -> Result<Value<'r>> {
-    if code.reads_unbound.get() {
-        clear(registers.get_mut(code.leaf_arity..code.locals.into()).unwrap_or_default());
-    }
-    progress.next = 0;
-    let result = run(registers, code, progress);
-    if result.is_err() {
-        exception::abandon_leaf(registers, code, progress.next);
-    }
-    result
-}
-
-/// Makes a call and gives `UNSET`, or gives a script function that needs a frame, and describes the call in `progress`.
-#[inline(always)]
+/// Makes any call and gives `UNSET`, or gives a script function that needs a frame, and hands the call over.
+#[inline(never)]
 pub(super) fn call<'r>(
     registers: &mut [Value<'r>],
     code: &Code<'r>,
     this: &Instruction,
-    progress: &mut Progress,
+    handover: Option<&mut Handover>,
 ) -> Result<Value<'r>> {
-    let call = Call::new(registers, this);
-    if let Some(([.., callee], arguments)) = registers.split_at_mut_checked(call.first)
-        && let Some(inner) = code_of(callee)
-    {
-        if call.keywords != 0 || !is_leaf_for(inner, arguments, call.positional) {
-            progress.call = call;
-            return Ok(core::mem::replace(callee, Value::UNSET));
-        }
-        let result = run_leaf(arguments, inner, progress)?;
-        callee.assign(Value::UNSET);
-        write(registers, this.a, result);
-        return Ok(Value::UNSET);
+    let (rt, spare, (at, positional)) = (code.rt, usize::from(this.b), callee(registers, this));
+    let shape = Shape { positional, keywords: this.flags.into() };
+    let mut call = Call { first: at + 1, shape, result: this.a, initializes: false };
+    let Some(used) = registers.get_mut(spare..call.first + shape.len()) else { return Ok(Value::UNSET) };
+    let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
+    let called = if at == spare { &mut *method } else { &mut *callee };
+    let function = if code_of(called).is_some() {
+        replace(called, Value::UNSET)
+    } else if at != spare && callee.is_counted() {
+        let function = take_receiver(rt, method, callee)?;
+        (call.first, call.shape.positional, call.initializes) = (at, positional + 1, method.is_counted());
+        function
+    } else {
+        Value::UNSET
+    };
+    if let Some(function) = function.into_option() {
+        return enter(registers, function, call, handover);
     }
-    progress.call = call;
-    call_other(registers, code.rt, progress, this.b)
+    let arguments = Args::new(rt, arguments, shape.keywords)?;
+    let result = if at == spare { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }?;
+    let_go(used);
+    write(registers, this.a, result);
+    Ok(Value::UNSET)
 }
 
-/// Like [`call`], for anything but a script function.
-#[inline(never)]
-fn call_other<'r>(
+/// As [`call`], for a script function.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn enter<'r>(
     registers: &mut [Value<'r>],
-    rt: Rt<'r>,
-    progress: &mut Progress,
-    spare: u16,
+    callee: Value<'r>,
+    call: Call,
+    handover: Option<&mut Handover>,
 ) -> Result<Value<'r>> {
-    let call = &mut progress.call;
-    let count = call.positional + 2 * call.keywords;
-    let Some(used) = registers.get_mut(usize::from(spare)..call.first + count) else {
+    let (Some(function), Some((before, arguments))) =
+        (callee.downcast_exact::<Function>(), registers.split_at_mut_checked(call.first))
+    else {
         return Ok(Value::UNSET);
     };
-    let is_method = used.len() == count + 1;
-    let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
-    if !is_method && callee.is_counted() {
-        let function = take_receiver(rt, method, callee)?;
-        if !function.is_unset() {
-            (call.first, call.positional, call.initializes) =
-                (call.first - 1, call.positional + 1, method.is_counted());
-            return call_with_receiver(registers, function, progress);
-        }
-        function.discard();
+    let (code, shape) = (&*function.code, call.shape);
+    let mut result = if shape.keywords == 0 && nested::is_ready(code, arguments, shape.positional) {
+        nested::call(arguments, code)
+    } else if nested::is_stack_ample(code.rt) && shape.room(code) <= arguments.len() {
+        prepare(function, arguments, shape).and_then(|()| nested::call(arguments, code))
+    } else if let Some(handover) = handover {
+        handover.call = call;
+        return Ok(callee);
+    } else {
+        start_afresh(function, arguments, shape)
+    }?;
+    if call.initializes
+        && let Some(instance) = before.last_mut()
+    {
+        result = initialized(code.rt, result, instance)?;
     }
-    let arguments = Args::new(rt, arguments, call.keywords)?;
-    let result = if is_method { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }?;
-    let_go(used);
     write(registers, call.result, result);
+    callee.discard();
     Ok(Value::UNSET)
+}
+
+/// Moves the arguments to new registers, for a caller that has too few to pass on and no machine to ask.
+#[inline(never)]
+fn start_afresh<'r>(
+    function: &tintype_core::Obj<'r, Function<'r>>,
+    arguments: &mut [Value<'r>],
+    shape: Shape,
+) -> Result<Value<'r>> {
+    let arguments = arguments.get_mut(..shape.len()).unwrap_or_default();
+    function.code.rt.check_stack()?;
+    super::start(function, shape, |registers| {
+        registers.iter_mut().zip(&mut *arguments).for_each(|(register, argument)| swap(register, argument))
+    })
 }
 
 /// If calling `callee` comes down to a script function with a receiver, puts the receiver in its place and gives the
@@ -153,32 +147,6 @@ fn take_receiver<'r>(rt: Rt<'r>, spare: &mut Value<'r>, callee: &mut Value<'r>) 
     Ok(Value::UNSET)
 }
 
-#[inline(always)]
-fn call_with_receiver<'r>(
-    registers: &mut [Value<'r>],
-    function: Value<'r>,
-    progress: &mut Progress,
-) -> Result<Value<'r>> {
-    let Call { first, positional, keywords: 0, result: place, initializes } = progress.call else {
-        return Ok(function);
-    };
-    let (Some(code), Some(([.., spare], arguments))) =
-        (code_of(&function), registers.split_at_mut_checked(first))
-    else {
-        return Ok(function);
-    };
-    if !is_leaf_for(code, arguments, positional) {
-        return Ok(function);
-    }
-    let mut result = run_leaf(arguments, code, progress)?;
-    if initializes {
-        result = initialized(code.rt, result, spare)?;
-    }
-    write(registers, place, result);
-    function.discard();
-    Ok(Value::UNSET)
-}
-
 /// Calls a class's attribute as a method of the first argument.
 #[inline]
 pub(super) fn invoke<'r, const N: usize>(
@@ -189,7 +157,7 @@ pub(super) fn invoke<'r, const N: usize>(
     let arguments = arguments.map(Value::duplicate);
     let (all, this) = (Args::from(&arguments), arguments.first().unwrap_or(Value::none()));
     match method.downcast_exact::<Function>() {
-        Some(function) => rt.check_stack().and_then(|()| super::call(rt, function, all)),
+        Some(function) => rt.check_stack().and_then(|()| super::call(function, all)),
         None => rt.invoke(method, this, all.skip(1)),
     }
 }
@@ -205,24 +173,26 @@ pub(super) fn initialized<'r>(
         return Err(rt.wrong_result(Slot::Init, &returned));
     }
     returned.discard();
-    Ok(core::mem::replace(instance, Value::UNSET))
+    Ok(replace(instance, Value::UNSET))
 }
 
-/// `isinstance(first, second)` or `len(first)`, with no copies of the arguments.
+/// Calls `isinstance` or `len` with what the instruction `arguments` would copy.
 #[inline(never)]
 pub(super) fn builtin<'r>(
+    registers: &mut [Value<'r>],
     code: &Code<'r>,
+    arguments: &Instruction,
+    place: u16,
     which: u8,
-    first: &Value<'r>,
-    second: &Value<'r>,
-) -> Result<Value<'r>> {
-    if which == flag::IS_INSTANCE {
-        return code.rt.isinstance(first, second).map(Value::bool);
-    }
-    first
-        .downcast_exact::<List>()
-        .map_or_else(|| code.rt.len(first), |list| Ok(list.items.len()))
-        .map(Value::word)
+) -> Result<()> {
+    let first = read(registers, code, arguments.b);
+    let result = if which == flag::IS_INSTANCE {
+        Value::bool(code.rt.isinstance(first, read(registers, code, arguments.c))?)
+    } else {
+        Value::word(tintype_core::values::len(code.rt, first)?)
+    };
+    write(registers, place, result);
+    Ok(())
 }
 
 /// Makes the call of an [`Op::CallSpread`].
@@ -234,7 +204,7 @@ pub(super) fn spread<'r>(rt: Rt<'r>, parts: &[Value<'r>]) -> Result<Value<'r>> {
         && method.is_unset()
         && let Some(function) = callee.downcast_exact::<Function>()
     {
-        rt.check_stack().and_then(|()| super::call(rt, function, arguments))
+        rt.check_stack().and_then(|()| super::call(function, arguments))
     } else if method.is_unset() {
         rt.call(callee, arguments)
     } else {

@@ -4,385 +4,402 @@
 //! is a call of a function that takes the same three arguments.
 
 use core::hint::cold_path;
+use core::slice::Iter;
 
-use tintype_core::{ClosureCell, List, Raised, Result, Tuple, Value, Vec};
+use tintype_core::ctypes::Cursor;
+use tintype_core::{ClosureCell, List, Result, Value, Vec};
 
-use super::call::{self, Call};
-use super::registers::{finish, let_go, own, read, release, take, write};
-use super::{HOST, access, arithmetic, iteration, path, rare};
+use super::frames::Handover;
+use super::registers::{let_go, own, read, release, small, take, write};
+use super::{HOST, access, arithmetic, call, exception, iteration, nested, path, rare};
 use crate::QUICK;
-use crate::bytecode::{Op, flag};
+use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
 
-/// Where a frame starts, and why it has stopped.
-#[derive(Default)]
-pub(super) struct Progress {
-    /// The instruction after the last one run, or 0 once the frame has returned.
-    pub next: usize,
-    /// The call that the frame waits for.
-    pub call: Call,
-}
-
-/// Runs a frame from `progress.next` on. It gives the frame's result, or the script function that it wants called.
-/// `registers` start with the frame's, and go on past them.
+/// Runs the instructions of a function that are `ahead`, and gives its result. If it has a frame, it may instead give a
+/// script function to call, and fill in `handover`. `registers` start with its own, and go on past them.
 #[inline(never)]
-pub(super) fn run<'r>(
+pub(super) fn run<'a, 'r>(
     registers: &mut [Value<'r>],
-    code: &Code<'r>,
-    progress: &mut Progress,
+    code: &'a Code<'r>,
+    mut ahead: Iter<'a, Instruction>,
+    mut handover: Option<&mut Handover>,
 ) -> Result<Value<'r>> {
-    let Some(instructions) = code.instructions.get(progress.next..) else { return Err(Raised::already()) };
-    let mut ahead = instructions.iter();
-    let outcome = 'run: loop {
-        macro_rules! attempt {
-            ($result:expr) => {
-                match $result {
-                    Ok(value) => value,
-                    Err(_) => {
-                        cold_path();
-                        break 'run Err(Raised::already());
+    'run: loop {
+        /// The position after the running instruction.
+        macro_rules! next {
+            () => {
+                code.instructions.len() - ahead.len() + 1
+            };
+        }
+        'raised: {
+            macro_rules! attempt {
+                ($result:expr) => {
+                    match $result {
+                        Ok(value) => value,
+                        Err(_) => break 'raised,
                     }
-                }
-            };
-        }
-        /// For what the compiler guarantees.
-        macro_rules! certain {
-            ($option:expr) => {
-                attempt!($option.ok_or(()))
-            };
-        }
-        macro_rules! go_to {
-            ($target:expr) => {
-                ahead = certain!(code.instructions.get($target..)).iter()
-            };
-        }
-        macro_rules! jump {
-            ($jump:expr) => {{
-                if $jump.has(flag::BACKWARD) {
-                    attempt!(code.rt.tick_inline());
-                }
-                go_to!($jump.wide());
-            }};
-        }
-        /// Goes on, unless the result is a function to call.
-        macro_rules! maybe_call {
-            ($result:expr) => {{
-                match attempt!($result).into_option() {
-                    Some(function) => break Ok(function),
-                    None => continue,
-                }
-            }};
-        }
-
-        let this = certain!(ahead.next());
-        macro_rules! operand {
-            ($field:ident) => {
-                read(registers, code, this.$field)
-            };
-        }
-        macro_rules! object {
-            () => {
-                certain!(registers.get(usize::from(this.b)))
-            };
-        }
-        macro_rules! site {
-            () => {
-                certain!(code.sites.get(usize::from(this.c)))
-            };
-        }
-        macro_rules! set {
-            ($value:expr) => {{
-                let value = $value;
-                write(registers, this.a, value);
-                continue;
-            }};
-        }
-        /// Runs the rest of a path over a ctypes object, if this access starts one.
-        macro_rules! walk {
-            () => {
-                if access::is_walkable(object!())
-                    && let Some(rest) = attempt!(access::walk(registers, code, this, ahead.clone()))
-                {
-                    ahead = rest;
-                    continue;
-                }
-            };
-        }
-
-        // An arm that has done its work continues; the others fall through to the general code.
-        match this.op {
-            Op::Move => set!(own(registers, code, this.b, this.has(flag::TEMP_B))),
-            Op::MovePair => {
-                write(registers, this.a, operand!(b).duplicate());
-                write(registers, usize::from(this.a) + 1, operand!(c).duplicate());
-                continue;
+                };
             }
-            Op::Check if !object!().is_unset() => continue,
-            Op::LoadGlobal => {
-                let global = certain!(code.globals.get(this.wide()));
-                if QUICK
-                    && this.flags != 0
-                    && global.is_builtin(&code.module)
-                    && let [arguments, call, rest @ ..] = ahead.as_slice()
-                {
-                    let result = call::builtin(
-                        code,
-                        this.flags,
-                        read(registers, code, arguments.b),
-                        read(registers, code, arguments.c),
-                    );
-                    ahead = rest.iter();
-                    write(registers, call.a, attempt!(result));
-                    continue;
-                } else if let Some(value) = global.try_get(&code.module) {
-                    set!(value);
-                }
+            /// For what the compiler guarantees.
+            macro_rules! certain {
+                ($option:expr) => {
+                    attempt!($option.ok_or(()))
+                };
             }
-            Op::StoreGlobal if HOST => {
-                attempt!(certain!(code.globals.get(this.wide())).set(code.rt, &code.module, operand!(a)));
-                release(registers, this);
-                continue;
+            macro_rules! go_to {
+                ($target:expr) => {{
+                    ahead = certain!(code.instructions.get($target..)).iter();
+                    continue 'run;
+                }};
             }
-            Op::LoadCell if HOST => {
-                if let Some(value) = object!().downcast_exact::<ClosureCell>().and_then(|cell| cell.0.get()) {
-                    set!(value);
-                }
+            /// Goes on after the running instruction, and after `skipped` more.
+            macro_rules! done {
+                ($($skipped:literal)?) => {{
+                    ahead.nth(0 $(+ $skipped)?);
+                    continue 'run;
+                }};
             }
-            Op::GetAttr => {
-                let site = site!();
-                if let Some(value) = site.cache.try_get(object!(), &site.name) {
-                    if this.has(flag::TEMP_B) {
-                        take(registers, this.b).discard();
+            macro_rules! jump {
+                ($jump:expr) => {{
+                    if $jump.has(flag::BACKWARD) {
+                        attempt!(code.rt.tick_inline());
                     }
+                    go_to!($jump.wide())
+                }};
+            }
+            /// Goes on, unless the result is a function to call.
+            macro_rules! maybe_call {
+                ($result:expr) => {{
+                    let Some(function) = attempt!($result).into_option() else { done!() };
+                    certain!(handover.as_deref_mut()).next = next!();
+                    return Ok(function);
+                }};
+            }
+
+            let this = certain!(ahead.clone().next());
+            macro_rules! operand {
+                ($field:ident) => {
+                    read(registers, code, this.$field)
+                };
+            }
+            macro_rules! object {
+                () => {
+                    certain!(registers.get(usize::from(this.b)))
+                };
+            }
+            macro_rules! site {
+                () => {
+                    certain!(code.sites.get(usize::from(this.c)))
+                };
+            }
+            macro_rules! set {
+                ($value:expr) => {{
+                    let value = $value;
                     write(registers, this.a, value);
-                    if HOST && this.has(flag::LEADS) {
-                        ahead = access::joined(registers, code, this, ahead);
+                    done!();
+                }};
+            }
+            /// Stores a result if there is one. A temporary that held a small number needs no release.
+            macro_rules! try_set {
+                ($option:expr) => {
+                    if let Some(value) = $option {
+                        set!(value)
                     }
-                    continue;
-                }
-                if QUICK
-                    && this.has(flag::CHAIN)
-                    && let Some(rest) = path::walk(registers, code, this, ahead.clone())
-                {
-                    ahead = rest;
-                    continue;
-                }
-                cold_path();
-                walk!();
-                maybe_call!(access::get_attribute(registers, code, this, progress))
-            }
-            Op::SetAttr => {
-                let site = site!();
-                let value = operand!(a);
-                let is_counted = value.is_counted();
-                if site.cache.try_set(object!(), &site.name, value) {
-                    if is_counted || this.has(flag::TEMP_B) {
-                        access::release_stored(registers, this);
-                    }
-                    if HOST && this.has(flag::LEADS) {
-                        ahead = access::joined(registers, code, this, ahead);
-                    }
-                    continue;
-                }
-                cold_path();
-                walk!();
-            }
-            Op::GetItem => {
-                if QUICK
-                    && this.has(flag::CHAIN)
-                    && access::is_walkable(object!())
-                    && let Some(rest) = path::walk(registers, code, this, ahead.clone())
-                {
-                    ahead = rest;
-                    continue;
-                }
-                if let Some(value) = access::item_of_sequence(object!(), operand!(c)) {
-                    if this.has(flag::TEMP_B) {
-                        take(registers, this.b).discard();
-                    }
-                    set!(value);
-                }
-                walk!();
-                attempt!(access::get_item(registers, code, this));
-                continue;
-            }
-            Op::SetItem => {
-                walk!();
-                attempt!(access::set_item(code.rt, object!(), operand!(c), operand!(a)));
-                release(registers, this);
-                continue;
-            }
-            // A temporary that holds a small number needs no release.
-            Op::Add => {
-                if let Some(value) = arithmetic::add(operand!(b), operand!(c)) {
-                    set!(value);
-                }
-            }
-            Op::Subtract if HOST => {
-                if let Some(value) = arithmetic::subtract(operand!(b), operand!(c)) {
-                    set!(value);
-                }
-            }
-            Op::Binary | Op::Subtract if QUICK => {
-                if let Some(value) = arithmetic::small_binary(this.flags, operand!(b), operand!(c)) {
-                    set!(value);
-                }
-            }
-            Op::Compare if HOST => {
-                if let Some(holds) = arithmetic::small_test(this.flags, operand!(b), operand!(c)) {
-                    set!(Value::bool(holds));
-                }
-                let outcome = attempt!(arithmetic::compare(code.rt, this.flags, operand!(b), operand!(c)));
-                finish(registers, this, outcome);
-                continue;
-            }
-            Op::Not if HOST && let Some(truth) = operand!(b).as_bool() => set!(Value::bool(!truth)),
-            Op::Unary
-                if HOST
-                    && let Some(number) = operand!(b).as_isize()
-                    && let Some(result) = arithmetic::small_unary(this.flags, number) =>
-            {
-                set!(Value::int(result))
-            }
-            Op::Clear if HOST => {
-                certain!(registers.get_mut(usize::from(this.a)..usize::from(this.b)))
-                    .iter_mut()
-                    .rev()
-                    .for_each(|register| register.assign(Value::UNSET));
-                continue;
-            }
-            // Nothing was raised, and nothing waits for the end of the block.
-            Op::Resume
-                if HOST
-                    && registers.get(usize::from(this.a) + 1).is_some_and(Value::is_unset)
-                    && operand!(a).is_unset() =>
-            {
-                continue;
-            }
-            Op::StoreCell if HOST => {
-                let value = own(registers, code, this.a, this.has(flag::TEMP_A)).into_option();
-                if let Some(old) =
-                    object!().downcast_exact::<ClosureCell>().and_then(|cell| cell.0.replace(value))
-                {
-                    old.discard();
-                }
-                continue;
-            }
-            Op::Test => {
-                let holds = match arithmetic::small_test(this.flags, operand!(b), operand!(c)) {
-                    Some(holds) => holds,
-                    None => attempt!(arithmetic::test(registers, code, this)),
                 };
-                let jump = certain!(ahead.next());
-                if holds == this.has(flag::IF_TRUE) {
-                    jump!(jump);
-                }
-                continue;
             }
-            Op::Jump => {
-                jump!(this);
-                continue;
-            }
-            Op::JumpIf => {
-                let value = operand!(a);
-                let holds = match (value.as_bool(), value.as_isize()) {
-                    (Some(holds), _) => holds,
-                    (_, Some(number)) if HOST => number != 0,
-                    _ => attempt!(code.rt.truth(value)),
+            /// Stores a part of the object, if there is one, and releases the object if it is a temporary.
+            macro_rules! try_set_part {
+                ($option:expr) => {
+                    if let Some(value) = $option {
+                        if this.has(flag::TEMP_B) && this.a != this.b {
+                            cold_path();
+                            take(registers, this.b).discard();
+                        }
+                        set!(value)
+                    }
                 };
-                let jumps = holds == this.has(flag::IF_TRUE);
-                if this.has(flag::TEMP_A) && !(jumps && this.has(flag::KEEP)) {
-                    take(registers, this.a).discard();
-                }
-                if jumps {
-                    jump!(this);
-                }
-                continue;
             }
-            Op::ForNext => {
-                attempt!(code.rt.tick_inline());
-                let target = certain!(ahead.as_slice().first()).wide();
-                if let Some(number) = iteration::next_number(registers, this.b) {
-                    go_to!(target);
-                    set!(Value::int(number));
-                }
-                let item = attempt!(iteration::next_item(code.rt, registers, this.b));
-                ahead.next();
-                if let Some(item) = item.into_option() {
-                    write(registers, this.a, item);
-                    go_to!(target);
-                }
-                continue;
-            }
-            Op::LoadMethod => {
-                if QUICK
-                    && this.flags == flag::APPEND
-                    && let Some((following, rest)) = ahead.as_slice().split_first_chunk()
-                    && attempt!(access::append(registers, code, this, following))
-                {
-                    ahead = rest.iter();
-                    continue;
-                }
-                attempt!(access::load_method(registers, code, this));
-                continue;
-            }
-            Op::CallAppend
-                if QUICK
-                    && let Some([method, list, item, ..]) = registers.get_mut(usize::from(this.b)..)
-                    && method.is_none() =>
-            {
-                if let Some(list) = list.downcast_exact::<List>() {
-                    attempt!(list.items.push(code.rt, core::mem::replace(item, Value::UNSET)));
-                }
-                list.assign(Value::UNSET);
-                set!(Value::NONE)
-            }
-            Op::Call | Op::CallMethod | Op::CallAppend => {
-                maybe_call!(call::call(registers, code, this, progress))
-            }
-            Op::BuildList if QUICK && this.c == 0 => set!(attempt!(code.rt.new_list(Vec::new()))),
-            Op::BuildPair if QUICK => {
-                set!(attempt!(access::pair(code.rt, operand!(b), operand!(c))))
-            }
-            Op::Unpack
-                if HOST
-                    && let Some(tuple) = operand!(b).downcast_exact::<Tuple>()
-                    && tuple.items().len() == usize::from(this.c) =>
-            {
-                let tuple = own(registers, code, this.b, this.has(flag::TEMP_B));
-                for (at, item) in tuple.as_tuple().unwrap_or_default().iter().enumerate() {
-                    write(registers, usize::from(this.a) + at, item.duplicate());
-                }
-                tuple.discard();
-                continue;
+            macro_rules! test {
+                ($right:expr) => {{
+                    let holds = match arithmetic::small_test(this.flags, operand!(b), $right) {
+                        Some(holds) => holds,
+                        None => attempt!(arithmetic::test(registers, code, this)),
+                    };
+                    if holds == this.has(flag::IF_TRUE) {
+                        let jump = certain!(ahead.as_slice().get(1));
+                        jump!(jump);
+                    }
+                    done!(1)
+                }};
             }
 
-            Op::Return => {
-                let used = certain!(registers.get_mut(..usize::from(this.c)));
-                let result = own(used, code, this.b, this.b < this.c);
-                let_go(used);
-                progress.next = 0;
-                return Ok(result);
+            // An arm that has done its work continues; the others fall through to the general code.
+            'access: {
+                match this.op {
+                    Op::Move => set!(own(registers, code, this.b, this.has(flag::TEMP_B))),
+                    Op::MovePair => {
+                        write(registers, this.a, operand!(b).duplicate());
+                        write(registers, usize::from(this.a) + 1, operand!(c).duplicate());
+                        done!();
+                    }
+                    Op::Check => {
+                        if !object!().is_unset() {
+                            done!();
+                        }
+                    }
+                    Op::LoadGlobal => {
+                        let global = certain!(code.globals.get(this.wide()));
+                        if QUICK && this.flags != 0 && global.is_builtin(&code.module) {
+                            let [_, arguments, call] = certain!(ahead.as_slice().first_chunk());
+                            ahead.nth(1);
+                            attempt!(call::builtin(registers, code, arguments, call.a, this.flags));
+                            done!();
+                        }
+                        try_set!(global.try_get(&code.module));
+                    }
+                    Op::StoreGlobal if HOST => {
+                        attempt!(certain!(code.globals.get(this.wide())).set(
+                            code.rt,
+                            &code.module,
+                            operand!(a)
+                        ));
+                        release(registers, this);
+                        done!();
+                    }
+                    Op::LoadCell if HOST => {
+                        try_set!(object!().downcast_exact::<ClosureCell>().and_then(|cell| cell.0.get()));
+                    }
+                    Op::GetAttr => {
+                        try_set_part!(site!().cache.try_load(object!()));
+                        break 'access;
+                    }
+                    Op::SetAttr => {
+                        let value = operand!(a);
+                        if !site!().cache.try_store(object!(), value) {
+                            break 'access;
+                        } else if value.is_counted() || this.has(flag::TEMP_B) {
+                            release(registers, this);
+                        }
+                        done!();
+                    }
+                    Op::GetItem => {
+                        try_set_part!(access::item_of_sequence(
+                            object!(),
+                            #[inline(always)]
+                            || operand!(c)
+                        ));
+                        break 'access;
+                    }
+                    Op::SetItem => {
+                        if !(HOST && access::set_item_of_list(object!(), operand!(c), operand!(a))) {
+                            break 'access;
+                        }
+                        release(registers, this);
+                        done!();
+                    }
+                    Op::Add => try_set!(arithmetic::add(operand!(b), operand!(c))),
+                    Op::AddSmall if HOST => try_set!(arithmetic::add(operand!(b), &small(this.c))),
+                    Op::Subtract if HOST => try_set!(arithmetic::subtract(operand!(b), operand!(c))),
+                    Op::SubtractSmall if HOST => try_set!(arithmetic::subtract(operand!(b), &small(this.c))),
+                    Op::Binary | Op::Subtract if QUICK => {
+                        try_set!(arithmetic::small_binary(this.flags, operand!(b), operand!(c)));
+                    }
+                    Op::BinarySmall if HOST => {
+                        try_set!(arithmetic::small_binary(this.flags, operand!(b), &small(this.c)));
+                    }
+                    Op::Compare if HOST => {
+                        try_set!(
+                            arithmetic::small_test(this.flags, operand!(b), operand!(c)).map(Value::bool)
+                        );
+                    }
+                    Op::Not if HOST => try_set!(operand!(b).as_bool().map(|truth| Value::bool(!truth))),
+                    Op::Unary if HOST => try_set!(arithmetic::small_unary(this.flags, operand!(b))),
+                    Op::Test => test!(operand!(c)),
+                    Op::TestSmall if HOST => test!(&small(this.a)),
+                    Op::Jump => jump!(this),
+                    Op::JumpIf => {
+                        let value = operand!(a);
+                        let holds = match (value.as_bool(), value.as_isize()) {
+                            (Some(holds), _) => holds,
+                            (_, Some(number)) if HOST => number != 0,
+                            _ => attempt!(code.rt.truth(value)),
+                        };
+                        let jumps = holds == this.has(flag::IF_TRUE);
+                        if this.has(flag::TEMP_A) && !(jumps && this.has(flag::KEEP)) {
+                            take(registers, this.a).discard();
+                        }
+                        if jumps {
+                            jump!(this);
+                        }
+                        done!();
+                    }
+                    Op::ForNext => {
+                        attempt!(code.rt.tick_inline());
+                        let target = certain!(ahead.as_slice().get(1)).wide();
+                        if let Some(number) = iteration::next_number(registers, this.b) {
+                            write(registers, this.a, Value::int(number));
+                            go_to!(target);
+                        }
+                        let item = attempt!(iteration::next_item(code.rt, registers, this.b));
+                        let Some(item) = item.into_option() else { done!(1) };
+                        write(registers, this.a, item);
+                        go_to!(target)
+                    }
+                    Op::LoadMethod => {
+                        if this.flags == 0
+                            && let Some(method) = site!().cache.try_method(object!())
+                        {
+                            let receiver = object!().duplicate();
+                            write(registers, usize::from(this.a) + 1, receiver);
+                            set!(method);
+                        }
+                        if QUICK
+                            && this.flags == flag::APPEND
+                            && let Some(all) = ahead.as_slice().first_chunk()
+                            && attempt!(access::append(registers, code, all))
+                        {
+                            done!(2);
+                        }
+                        attempt!(access::load_method(registers, code, this));
+                        done!();
+                    }
+                    Op::CallAppend
+                        if QUICK
+                            && let Some([method, list, item, ..]) =
+                                registers.get_mut(usize::from(this.b)..)
+                            && method.is_none() =>
+                    {
+                        if let Some(list) = list.downcast_exact::<List>() {
+                            attempt!(list.items.push(code.rt, core::mem::replace(item, Value::UNSET)));
+                        }
+                        list.assign(Value::UNSET);
+                        set!(Value::NONE)
+                    }
+                    Op::Call | Op::CallMethod | Op::CallAppend => {
+                        let (at, count) = call::callee(registers, this);
+                        if QUICK
+                            && this.flags == 0
+                            && let Some([callee, arguments @ ..]) = registers.get_mut(at..)
+                            && let Some(inner) = call::code_of(callee)
+                            && nested::is_ready(inner, arguments, count)
+                        {
+                            let result = attempt!(nested::call(arguments, inner));
+                            callee.assign(Value::UNSET);
+                            set!(result);
+                        }
+                        maybe_call!(call::call(registers, code, this, handover.as_deref_mut()))
+                    }
+                    Op::Return => {
+                        let used = certain!(registers.get_mut(..usize::from(this.c)));
+                        let result = own(used, code, this.b, this.b < this.c);
+                        let_go(used);
+                        return Ok(result);
+                    }
+                    Op::BuildList if QUICK && this.c == 0 => set!(attempt!(code.rt.new_list(Vec::new()))),
+                    Op::BuildPair if QUICK => set!(attempt!(access::pair(code.rt, operand!(b), operand!(c)))),
+                    Op::BuildTuple => {
+                        let items = super::registers::span(registers, this.b, this.c);
+                        set!(attempt!(access::tuple(code.rt, items)))
+                    }
+                    Op::Unpack if HOST && iteration::unpack_tuple(registers, code, this) => done!(),
+                    Op::Append if HOST => {
+                        let item = own(registers, code, this.c, this.has(flag::TEMP_C));
+                        attempt!(certain!(object!().downcast_exact::<List>()).items.push(code.rt, item));
+                        done!();
+                    }
+                    Op::StoreCell if HOST => {
+                        let value = own(registers, code, this.a, this.has(flag::TEMP_A)).into_option();
+                        drop(certain!(object!().downcast_exact::<ClosureCell>()).0.replace(value));
+                        done!();
+                    }
+                    Op::Clear if HOST => {
+                        super::registers::clear(certain!(
+                            registers.get_mut(usize::from(this.a)..usize::from(this.b))
+                        ));
+                        done!();
+                    }
+                    // Nothing was raised, and nothing waits for the end of the block.
+                    Op::Resume
+                        if HOST
+                            && registers.get(usize::from(this.a) + 1).is_some_and(Value::is_unset)
+                            && operand!(a).is_unset() =>
+                    {
+                        done!();
+                    }
+                    // To name them all spares the dispatch a test of the range.
+                    Op::Clear
+                    | Op::StoreGlobal
+                    | Op::LoadCell
+                    | Op::AddSmall
+                    | Op::Subtract
+                    | Op::SubtractSmall
+                    | Op::Binary
+                    | Op::BinarySmall
+                    | Op::Compare
+                    | Op::TestSmall
+                    | Op::BuildPair
+                    | Op::Append
+                    | Op::LoadConstant
+                    | Op::LoadName
+                    | Op::MakeCell
+                    | Op::Not
+                    | Op::Unary
+                    | Op::BuildDict
+                    | Op::ToTuple
+                    | Op::Format
+                    | Op::Import
+                    | Op::ImportFrom
+                    | Op::Raise
+                    | Op::FailAssertion
+                    | Op::DeleteName
+                    | Op::DeleteGlobal
+                    | Op::DeleteAttr
+                    | Op::DeleteItem
+                    | Op::StoreCell
+                    | Op::Extend
+                    | Op::Update
+                    | Op::SetKeyword
+                    | Op::SetLocal
+                    | Op::ImportAll
+                    | Op::Echo
+                    | Op::LoadSuperMethod
+                    | Op::Unpack
+                    | Op::UnpackStarred
+                    | Op::ForPrepare
+                    | Op::PrepareClass
+                    | Op::BuildClass
+                    | Op::Enter
+                    | Op::Exit
+                    | Op::Leave
+                    | Op::Resume
+                    | Op::CallFinally
+                    | Op::MakeFunction
+                    | Op::CallSpread
+                    | Op::BuildList
+                    | Op::BuildSlice
+                    | Op::BuildString
+                    | Op::CallSuper
+                    | Op::CallOnScope => {}
+                }
+                cold_path();
+                go_to!(attempt!(rare::execute(registers, code, this, next!())));
             }
-            Op::BuildTuple => set!(attempt!(access::tuple(
-                code.rt,
-                certain!(registers.get_mut(usize::from(this.b)..usize::from(this.b) + usize::from(this.c)))
-            ))),
-            Op::Append if HOST => {
-                let item = own(registers, code, this.c, this.has(flag::TEMP_C));
-                attempt!(
-                    operand!(b)
-                        .downcast_exact::<List>()
-                        .map_or(Ok(()), |list| list.items.push(code.rt, item))
-                );
-                continue;
+            if let Some(cursor) = Cursor::new(object!()) {
+                let mut rest = ahead.clone();
+                if QUICK && let Some((last, value)) = path::walk(registers, code, cursor, &mut rest) {
+                    path::finish(registers, this, last, value);
+                    ahead = rest;
+                    continue 'run;
+                }
+                if let after @ 1.. = attempt!(path::walk_slowly(registers, code, next!())) {
+                    go_to!(after);
+                }
             }
-            _ => {}
+            maybe_call!(access::any(registers, code, this, handover.as_deref_mut()))
         }
         cold_path();
-
-        go_to!(attempt!(rare::execute(registers, code, this, code.instructions.len() - ahead.len())));
-    };
-    progress.next = code.instructions.len() - ahead.len();
-    outcome
+        let handler = exception::catch(registers, code, next!())?;
+        ahead = code.from(handler);
+    }
 }

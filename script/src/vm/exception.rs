@@ -2,72 +2,46 @@
 
 use tintype_core::{Args, BoundMethod, Exc, Exception, Raised, Result, Rt, Str, Value, name, raise};
 
+use super::HOST;
 use super::call::{code_of, invoke};
 use super::registers::clear;
 use super::registers::compact::{span, take, write};
-use super::{HOST, Machine};
 use crate::bytecode::{NOTHING, Op};
 use crate::code::Code;
 use crate::traceback;
 
-impl<'r> Machine<'r> {
-    /// Moves to the handler of the pending exception, or fails if no frame has one.
-    #[inline(never)]
-    pub(super) fn unwind(&mut self) -> Result<()> {
-        let rt = self.rt;
-        let exception = rt.take_exception();
-        while let Some(frame) = self.stack.frames.last_mut() {
-            let (code, next) = (&*frame.function.code, frame.next);
-            let registers = super::registers::span(&mut self.stack.registers, frame.base, code.registers);
-            // An exception that is raised again has been here before.
-            let again = code.instructions.get(next.wrapping_sub(1)).is_some_and(|last| {
-                last.op == Op::Resume
-                    || last.op == Op::Raise
-                        && last.b == NOTHING
-                        && !exception.class().is(Exc::RuntimeError.class())
-            });
-            if !again {
-                traceback::extend(rt, &exception, &code.file, &code.name, code.line(next));
-            }
-            for handler in code
-                .handlers
-                .iter()
-                .filter(|handler| (handler.start as usize) < next && next <= handler.end as usize)
-            {
-                let state = handler.register + 1;
-                clear(registers.get_mut(usize::from(state) + 1..).unwrap_or_default());
-                if handler.target == 0 {
-                    leave(rt, registers, handler.register);
-                    continue;
-                }
-                write(registers, state, exception.clone());
-                write(registers, handler.register, rt.handled().replace(Some(exception)).unwrap_or_default());
-                frame.next = handler.target as usize;
-                return Ok(());
-            }
-            abandon(registers, code, &exception);
-            self.pop_frame();
-        }
-        Err(rt.rethrow(exception))
-    }
-}
-
-/// Empties the registers of a frame that has no handler for `exception`.
-#[cfg_attr(not(feature = "full"), expect(unused_variables))]
-fn abandon<'r>(registers: &mut [Value<'r>], code: &Code<'r>, exception: &Value<'r>) {
-    #[cfg(feature = "full")]
-    traceback::keep_locals(code.rt, exception, span(registers, 0u16, code.locals));
-    clear(span(registers, 0u16, code.registers));
-}
-
-/// Takes the pending exception out of a leaf, which has raised it before the instruction `next`.
+/// Gives the position of the handler for what was raised before the instruction `next`. Without one, it empties
+/// the frame's registers and fails.
 #[cold]
 #[inline(never)]
-pub(super) fn abandon_leaf<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) {
-    let exception = code.rt.take_exception();
-    traceback::extend(code.rt, &exception, &code.file, &code.name, code.line(next));
-    abandon(registers, code, &exception);
-    let _ = code.rt.rethrow(exception);
+pub(super) fn catch<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) -> Result<usize> {
+    let (rt, registers) = (code.rt, span(registers, 0, code.registers));
+    let exception = rt.take_exception();
+    // An exception that is raised again has been here before.
+    let again = code.instructions.get(next.wrapping_sub(1)).is_some_and(|last| {
+        last.op == Op::Resume
+            || last.op == Op::Raise && last.b == NOTHING && !exception.class().is(Exc::RuntimeError.class())
+    });
+    if !again {
+        traceback::extend(rt, &exception, &code.file, &code.name, code.line(next));
+    }
+    for handler in
+        code.handlers.iter().filter(|handler| (handler.start as usize) < next && next <= handler.end as usize)
+    {
+        let state = handler.register + 1;
+        clear(registers.get_mut(usize::from(state) + 1..).unwrap_or_default());
+        if handler.target == 0 {
+            leave(rt, registers, handler.register);
+            continue;
+        }
+        write(registers, state, exception.clone());
+        write(registers, handler.register, rt.handled().replace(Some(exception)).unwrap_or_default());
+        return Ok(handler.target as usize);
+    }
+    #[cfg(feature = "full")]
+    traceback::keep_locals(rt, &exception, span(registers, 0, code.locals));
+    clear(registers);
+    Err(rt.rethrow(exception))
 }
 
 /// Does what [`Op::Leave`] does, and returns the state.

@@ -8,7 +8,9 @@ use tintype_core::{List, Result, Rt, Tuple, Value, Vec, raise};
 
 use super::HOST;
 use super::access::item_of_sequence;
-use super::registers::span;
+use super::registers::{own, read, span, write};
+use crate::bytecode::{Instruction, flag};
+use crate::code::Code;
 
 fn is_plain_sequence(value: &Value<'_>) -> bool {
     value.downcast_exact::<List>().is_some() || value.downcast_exact::<Tuple>().is_some()
@@ -51,7 +53,7 @@ pub(super) fn next_item<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], state: u16)
     let [source, index] = span(registers, state, 2u16) else { return Ok(Value::UNSET) };
     let item = match index.as_isize() {
         Some(position) if HOST => {
-            let item = item_of_sequence(source, index).filter(|_| position >= 0);
+            let item = item_of_sequence(source, || index).filter(|_| position >= 0);
             index.assign(Value::int(position.wrapping_add(1)));
             item
         }
@@ -62,6 +64,21 @@ pub(super) fn next_item<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], state: u16)
         source.assign(Value::UNSET);
         Value::UNSET
     }))
+}
+
+/// Runs an [`Op::Unpack`](crate::bytecode::Op::Unpack) of a plain tuple of the right length, and says whether it did.
+#[inline(never)]
+pub(super) fn unpack_tuple<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> bool {
+    let source = read(registers, code, this.b).downcast_exact::<Tuple>();
+    let fits = source.is_some_and(|tuple| tuple.items().len() == usize::from(this.c));
+    if fits {
+        let tuple = own(registers, code, this.b, this.has(flag::TEMP_B));
+        for (at, item) in tuple.as_tuple().unwrap_or_default().iter().enumerate() {
+            write(registers, usize::from(this.a) + at, item.duplicate());
+        }
+        tuple.discard();
+    }
+    fits
 }
 
 /// Fills `targets` with the items of `iterable`. The one at `starred` gets a list of the items that are left over.

@@ -3,22 +3,22 @@
 use core::slice::Iter;
 
 use tintype_core::ctypes::{Cursor, Key};
-use tintype_core::{Result, Rt, Value};
+use tintype_core::{Result, Value};
 
 use super::registers::{compact, read, release, write};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
 
-/// Runs a warm path to an integer in RAM, from `first` on, and gives the instructions after it. With `None`, it has
-/// done nothing. It makes no calls, so the cursor stays in registers.
-#[inline(never)]
-pub(super) fn walk<'a, 'r>(
-    registers: &mut [Value<'r>],
-    code: &Code<'r>,
-    first: &'a Instruction,
-    mut ahead: Iter<'a, Instruction>,
-) -> Option<Iter<'a, Instruction>> {
-    let (mut cursor, mut step) = (Cursor::new(registers.get(usize::from(first.b))?)?, first);
+/// Takes a warm path to an integer in RAM off `ahead`, and gives its last access and what that has read. With
+/// `None`, it has had no effect.
+#[inline(always)]
+pub(super) fn walk<'a, 'c, 'r>(
+    registers: &'c [Value<'r>],
+    code: &'c Code<'r>,
+    mut cursor: Cursor<'c, 'r>,
+    ahead: &mut Iter<'a, Instruction>,
+) -> Option<(&'a Instruction, Value<'r>)> {
+    let mut step = ahead.next()?;
     while step.has(flag::CHAIN) {
         cursor = match step.op {
             Op::GetItem => cursor.try_enter_item(read(registers, code, step.c)),
@@ -31,29 +31,34 @@ pub(super) fn walk<'a, 'r>(
         }
     }
     let cache = &code.sites.get(usize::from(step.c))?.cache;
-    if step.op == Op::GetAttr {
-        let value = cursor.try_get(cache)?;
-        write(registers, step.a, value);
-    } else if step.op != Op::SetAttr || !cursor.try_set(cache, read(registers, code, step.a)) {
-        return None;
+    match step.op {
+        Op::GetAttr => Some((step, cursor.try_get(cache)?)),
+        Op::SetAttr if cursor.try_set(cache, read(registers, code, step.a)) => Some((step, Value::UNSET)),
+        _ => None,
     }
-    // The value and the indices are plain integers, so they need no release.
-    if first.has(flag::TEMP_B) && (step.op == Op::SetAttr || step.a != first.b) {
-        compact::write(registers, first.b, Value::UNSET);
-    }
-    Some(ahead)
 }
 
-/// Runs the accesses at the start of `path`, and returns how many instructions that took. With 0, it has done
-/// nothing, and they must run one by one.
-#[inline(never)]
-pub(super) fn walk_slowly<'r>(
-    rt: Rt<'r>,
+/// Ends what [`walk`] has run. The value and the indices are plain integers, so they need no release.
+#[inline(always)]
+pub(super) fn finish<'r>(
     registers: &mut [Value<'r>],
-    code: &Code<'r>,
-    path: &[Instruction],
-) -> Result<usize> {
-    let mut ahead = path.iter();
+    first: &Instruction,
+    last: &Instruction,
+    value: Value<'r>,
+) {
+    if first.has(flag::TEMP_B) {
+        compact::write(registers, first.b, Value::UNSET);
+    }
+    if let Some(value) = value.into_option() {
+        write(registers, last.a, value);
+    }
+}
+
+/// Runs any path that starts before the instruction `next`, and gives the position after it. With 0, it has done
+/// nothing, and the accesses must run one by one.
+#[inline(never)]
+pub(super) fn walk_slowly<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) -> Result<usize> {
+    let (rt, mut ahead) = (code.rt, code.from(next.wrapping_sub(1)));
     let Some(first) = ahead.next() else { return Ok(0) };
     let Some(mut cursor) = Cursor::new(read(registers, code, first.b)) else { return Ok(0) };
     let (mut step, mut global) = (first, Value::UNSET);
@@ -84,7 +89,7 @@ pub(super) fn walk_slowly<'r>(
     } else if step.has(flag::TEMP_A) {
         write(registers, step.a, Value::UNSET);
     }
-    Ok(path.len() - ahead.len())
+    Ok(code.instructions.len() - ahead.len())
 }
 
 fn global_index(code: &Code<'_>, load: &Instruction) -> Option<isize> {

@@ -4,12 +4,12 @@ use tintype_core::values::Slice;
 use tintype_core::{ClosureCell, Dict, Exc, List, Raised, Result, Rt, Value, Vec, raise};
 
 use super::registers::compact::{read, span, take, write};
-use super::registers::{clear, finish, release};
+use super::registers::{clear, finish, release, small};
 use super::{access, arithmetic, call, class, exception, import, iteration, text};
-use crate::FULL;
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::{Code, not_defined};
 use crate::function::Function;
+use crate::{FULL, HOST};
 
 /// Runs one instruction, and returns the position of the next, which is usually `next`.
 #[inline(never)]
@@ -38,7 +38,7 @@ pub(super) fn execute<'r>(
             return Ok(this.wide());
         }
         op if op >= Op::LoadSuperMethod => rearrange(rt, code, registers, this)?,
-        op if op >= Op::DeleteName || matches!(op, Op::StoreGlobal | Op::SetAttr | Op::Append) => {
+        op if op >= Op::DeleteName || matches!(op, Op::StoreGlobal | Op::Append) => {
             perform(rt, code, registers, this)?;
             release(registers, this);
         }
@@ -93,6 +93,9 @@ fn evaluate<'r>(
         Op::LoadCell => class::contents(b).into_option().ok_or_else(|| unbound(rt, c, this.has(flag::OWN))),
 
         Op::Add | Op::Subtract | Op::Binary => arithmetic::binary(rt, this.flags, b, c),
+        Op::AddSmall | Op::SubtractSmall | Op::BinarySmall if HOST => {
+            arithmetic::binary(rt, this.flags, b, &small(this.c))
+        }
         Op::Compare => arithmetic::compare(rt, this.flags, b, c),
         Op::LoadConstant => expect(code.constants.get(this.wide())).cloned(),
         Op::LoadName => class::load_name(rt, code, b, expect(code.globals.get(usize::from(this.c)))?),
@@ -126,11 +129,6 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
         (read(registers, code, this.a), read(registers, code, this.b), read(registers, code, this.c));
     match this.op {
         Op::StoreGlobal => expect(code.globals.get(this.wide()))?.set(rt, &code.module, a),
-        Op::SetAttr => {
-            let site = expect(code.sites.get(usize::from(this.c)))?;
-            site.cache.set_slowly(rt, b, &site.name, a)
-        }
-
         Op::Append => expect(b.downcast::<List>())?.append(rt, c.clone()),
         Op::DeleteName => rt.delitem(b, c).map_err(|_| not_defined(rt, c)),
         Op::DeleteGlobal => {

@@ -22,6 +22,12 @@ pub(super) fn read<'a, 'r>(registers: &'a [Value<'r>], code: &'a Code<'r>, index
     }
 }
 
+/// The signed integer in an instruction's field.
+#[inline(always)]
+pub(super) fn small<'r>(field: u16) -> Value<'r> {
+    Value::int((field as i16).into())
+}
+
 #[inline(always)]
 pub(super) fn write<'r>(registers: &mut [Value<'r>], index: impl Into<usize>, value: Value<'r>) {
     match registers.get_mut(index.into()) {

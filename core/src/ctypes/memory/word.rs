@@ -5,10 +5,13 @@ use crate::Value;
 use crate::ctypes::layout::{Bits, Scalar};
 use core::ptr;
 
+/// Whether each access holds its own code for a unit of 32 bits, which is by far the most common.
+const INLINES: bool = cfg!(target_pointer_width = "64");
+
 /// How to reach an integer in its record.
 #[derive(Clone, Copy)]
 pub(crate) struct Word {
-    // Invariant: `size` is 1, 2, 4 or that of `usize`, and `end` is at least `size`.
+    // Invariant: `size` is 1, 2, 4 or that of `usize`, `end` is at least `size`, and `shift` is less than its bits.
     end: usize,
     mask: usize,
     size: u8,
@@ -34,7 +37,8 @@ impl Word {
                 if crate::ctypes::FAST_PATHS
                     && native
                     && size.is_power_of_two()
-                    && size <= size_of::<usize>() =>
+                    && size <= size_of::<usize>()
+                    && usize::from(bits.shift) < size * 8 =>
             {
                 let mask = usize::MAX.wrapping_shr(usize::BITS.wrapping_sub(bits.width.into()));
                 Word {
@@ -50,30 +54,39 @@ impl Word {
         }
     }
 
-    /// [`NONE`](Self::NONE) unless it is unsigned, in a unit of 32 bits.
-    pub fn if_unsigned_32(self) -> Word {
-        if self.size == 4 && !self.signed { self } else { Self::NONE }
+    /// Whether it is unsigned, in a unit of 32 bits.
+    #[inline]
+    pub fn is_unsigned_32(&self) -> bool {
+        self.size == 4 && !self.signed
     }
 
-    /// The unit, if `object` is a root in RAM.
+    /// [`NONE`](Self::NONE) unless it is.
+    pub fn if_unsigned_32(self) -> Word {
+        if self.is_unsigned_32() { self } else { Self::NONE }
+    }
+
+    /// The unit in the record that starts `offset` bytes into `object`, if that is a root in RAM.
     ///
     /// # Safety
-    /// The word came from [`if_unsigned_32`](Self::if_unsigned_32).
+    /// The unit has 32 bits, or the word is `NONE`.
     #[inline(always)]
-    unsafe fn reach_32(&self, object: &CData<'_>) -> Option<*mut u32> {
-        let end = object.address.get().wrapping_add(self.end);
-        (self.end <= object.direct.get()).then(|| ptr::with_exposed_provenance_mut(end.wrapping_sub(4)))
+    unsafe fn reach_32(&self, object: &CData<'_>, offset: usize) -> Option<*mut u32> {
+        let (end, wrapped) = offset.overflowing_add(self.end);
+        if wrapped || end > object.direct.get() {
+            return None;
+        }
+        // SAFETY: by the invariant. It spares each shift a mask.
+        unsafe { core::hint::assert_unchecked(self.shift < 32) };
+        Some(ptr::with_exposed_provenance_mut(object.address.get().wrapping_add(end).wrapping_sub(4)))
     }
 
     /// # Safety
-    /// As for `reach_32`.
+    /// The word [is such](Self::is_unsigned_32), or is `NONE`.
     #[inline(always)]
-    pub unsafe fn get_unsigned_32(&self, object: &CData<'_>) -> Option<u32> {
+    pub unsafe fn get_unsigned_32(&self, object: &CData<'_>, offset: usize) -> Option<u32> {
         // SAFETY: the unit lies in a root that allows plain loads.
-        Some(
-            unsafe { self.reach_32(object)?.read_unaligned() }.wrapping_shr(self.shift.into())
-                & self.mask as u32,
-        )
+        let unit = unsafe { self.reach_32(object, offset)?.read_unaligned() };
+        Some(unit.wrapping_shr(self.shift.into()) & self.mask as u32)
     }
 
     /// Says whether the value was stored.
@@ -81,10 +94,10 @@ impl Word {
     /// # Safety
     /// As for `reach_32`.
     #[inline(always)]
-    pub unsafe fn set_unsigned_32(&self, object: &CData<'_>, value: usize) -> bool {
+    pub unsafe fn set_32(&self, object: &CData<'_>, offset: usize, value: usize) -> bool {
         // SAFETY: the unit lies in a root that allows plain loads and stores.
         unsafe {
-            let Some(unit) = self.reach_32(object) else { return false };
+            let Some(unit) = self.reach_32(object, offset) else { return false };
             unit.write_unaligned(if self.whole {
                 value
             } else {
@@ -92,16 +105,6 @@ impl Word {
             } as u32);
         }
         true
-    }
-
-    /// The unit, if it has 32 bits and `object` is a root: by far the most common case.
-    #[inline(always)]
-    fn reach_quickly(&self, object: &CData<'_>, offset: usize) -> Option<*mut u32> {
-        let (end, wrapped) = offset.overflowing_add(self.end);
-        if self.size != 4 || wrapped || end > object.direct.get() {
-            return None;
-        }
-        Some(ptr::with_exposed_provenance_mut(object.address.get().wrapping_add(end).wrapping_sub(4)))
     }
 
     /// The address just past the unit, in the record that starts `offset` bytes into `object`.
@@ -133,10 +136,14 @@ impl Word {
 
     #[inline(always)]
     pub fn get<'r>(&self, object: &CData<'r>, offset: usize) -> Option<Value<'r>> {
-        let Some(unit) = self.reach_quickly(object, offset) else { return self.get_any(object, offset) };
-        // SAFETY: the unit lies in a root that allows plain loads.
-        let unit = unsafe { unit.read_unaligned() } as usize;
-        Some(if self.whole { Value::word(unit) } else { self.extract(unit) })
+        // SAFETY: the unit has 32 bits, and lies in a root that allows plain loads.
+        unsafe {
+            match if INLINES && self.size == 4 { self.reach_32(object, offset) } else { None } {
+                Some(unit) if self.whole => Some(Value::word(unit.read_unaligned() as usize)),
+                Some(unit) => Some(self.extract(unit.read_unaligned() as usize)),
+                None => self.get_any(object, offset),
+            }
+        }
     }
 
     /// Reads a whole integer with one load, as mapped hardware needs. It declines a misaligned one.
@@ -178,19 +185,11 @@ impl Word {
     /// Says whether the value was stored.
     #[inline(always)]
     pub fn set(&self, object: &CData<'_>, offset: usize, value: &Value<'_>) -> bool {
-        let Some(unit) = self.reach_quickly(object, offset) else {
-            return self.set_any(object, offset, value);
-        };
-        let Some(value) = value.low_word() else { return false };
-        // SAFETY: the unit lies in a root that allows plain loads and stores.
-        unsafe {
-            unit.write_unaligned(if self.whole {
-                value
-            } else {
-                self.merge(unit.read_unaligned() as usize, value)
-            } as u32)
-        };
-        true
+        // SAFETY: the unit has 32 bits.
+        INLINES
+            && self.size == 4
+            && matches!(value.low_word(), Some(bits) if unsafe { self.set_32(object, offset, bits) })
+            || self.set_any(object, offset, value)
     }
 
     #[inline(never)]

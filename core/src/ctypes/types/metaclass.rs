@@ -130,7 +130,7 @@ fn only_allocates<'r>(rt: Rt<'r>, class: &Type<'r>, known: &core::cell::Cell<usi
     };
     if known.get() != class.version()
         && !class.metaclass().is_heap()
-        && class.version_tag(rt) != 0
+        && class.cache_tag(rt) != 0
         && [&STRUCTURE, &UNION, &super::array::ARRAY].iter().any(like)
     {
         known.set(class.version());

@@ -2,7 +2,6 @@
 
 use super::record::{Kind, Type, flag};
 use crate::object::args::Args;
-use crate::object::base::Plain;
 use crate::object::raise::Result;
 use crate::object::runtime::Rt;
 use crate::object::slot::Slot;
@@ -31,6 +30,10 @@ impl<'r> Type<'r> {
     /// no metaclass.
     pub fn set_own_attribute(&self, rt: Rt<'r>, name: &Str<'r>, value: Option<&Value<'r>>) -> Result<()> {
         let dict = &self.mutable(rt, name)?.dict;
+        #[cfg(target_pointer_width = "64")]
+        if value.is_some_and(|value| self.assign_variable(rt, name, value)) {
+            return Ok(());
+        }
         // What is removed is dropped only once no cache points to it.
         let _removed = match value {
             Some(value) => [dict.replace_str(rt, name, value)?, Value::NONE],
@@ -107,7 +110,7 @@ impl<'r> Type<'r> {
     /// `object.__new__(self)`: an instance with no payload and empty slots.
     #[inline]
     pub fn new_instance(&self, rt: Rt<'r>) -> Result<Value<'r>> {
-        Ok(rt.new_object_of(self, Plain)?.into())
+        rt.allocate_plain(self)
     }
 
     /// Whether calling the class without arguments is just [`new_instance`](Self::new_instance).

@@ -139,6 +139,10 @@ impl<'r> Type<'r> {
         else {
             return Err(raise!(rt, TypeError, "__class__ assignment only supported for mutable types"));
         };
+        if self.has_inline_attributes() {
+            // The two classes number their attributes differently.
+            value.instance_dict(rt)?;
+        }
         loop {
             let old = value.class();
             old.check_interchangeable(rt, self, "__class__")?;

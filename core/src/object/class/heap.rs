@@ -2,8 +2,11 @@
 
 use super::record::{Record, Type, flag};
 use crate::Native;
+use crate::object::QUICK;
+use crate::object::base::Plain;
 use crate::object::field::Field;
 use crate::object::header::TRACKED;
+use crate::object::inline::Numbering;
 use crate::object::raise::Result;
 use crate::object::runtime::Rt;
 use crate::object::storage::Dict;
@@ -49,6 +52,9 @@ impl Link {
 pub(in crate::object) struct Registry {
     head: Cell<*const Link>,
     version: Cell<usize>,
+    /// Whether the embedder has asked for a version tag, which must then tell of every change.
+    #[cfg(target_pointer_width = "64")]
+    pub(super) observed: Cell<bool>,
     /// Set by the first watcher, so that a program without one does not link it.
     #[cfg(feature = "full")]
     pub(super) notify: Cell<Option<super::watch::Callback>>,
@@ -59,6 +65,8 @@ impl Registry {
         Registry {
             head: Cell::new(ptr::null()),
             version: Cell::new(1),
+            #[cfg(target_pointer_width = "64")]
+            observed: Cell::new(false),
             #[cfg(feature = "full")]
             notify: Cell::new(None),
         }
@@ -176,6 +184,10 @@ pub(in crate::object) struct HeapType<'r> {
     /// Empty if it is the name.
     pub(super) qualified_name: Field<'r>,
     pub(super) data: Data<'r>,
+    pub(super) numbering: Numbering<'r>,
+    /// See [`variable`](super::variable).
+    #[cfg(target_pointer_width = "64")]
+    pub(super) variables: Cell<u64>,
     /// The sorted names of the slots that the class adds.
     #[cfg(feature = "full")]
     pub(super) slot_names: Field<'r>,
@@ -193,7 +205,10 @@ impl<'r> HeapType<'r> {
         fields: u16,
         dict: Dict<'r>,
     ) -> Self {
-        let flags = flags | base.record().flags & flag::INHERITED | flag::HEAP | flag::SUBCLASS;
+        let mut flags = flags | base.record().flags & flag::INHERITED | flag::HEAP | flag::SUBCLASS;
+        if QUICK && flags & flag::DICT != 0 && fields == 1 && ptr::eq(base.layout(), Plain::LAYOUT) {
+            flags |= flag::INLINE;
+        }
         let (layout, base) = (base.record().layout, base.object().address().cast_const());
         let record = UnsafeCell::new(Record { version: ptr::null(), layout, base, flags, fields, own: 0 });
         let descendants = Cell::new(ptr::null());
@@ -203,6 +218,9 @@ impl<'r> HeapType<'r> {
             name: Field::empty(),
             qualified_name: Field::empty(),
             data: Data::default(),
+            numbering: Numbering::new(),
+            #[cfg(target_pointer_width = "64")]
+            variables: Cell::new(0),
             #[cfg(feature = "full")]
             slot_names: Field::empty(),
         }
@@ -279,9 +297,9 @@ impl<'r> Type<'r> {
 
     /// Takes the version tag from this type and from its descendants.
     ///
-    /// A tag is relied on only after `version_tag` has given one to every class in the MRO, so a class
+    /// A tag is relied on only after `cache_tag` has given one to every class in the MRO, so a class
     /// without one has no descendant to tell.
-    pub(super) fn invalidate(&self) {
+    pub(in crate::object) fn invalidate(&self) {
         let mut forget = |class: &Type<'r>| {
             let Some(heap) = class.heap() else { return };
             heap.update(|record| {
@@ -316,6 +334,13 @@ impl<'r> Type<'r> {
     /// A number that no other class of the runtime ever has, and that this one has only until it, or a class
     /// in its MRO, changes. It is zero in a runtime that has given out two billion of them.
     pub fn version_tag(&self, rt: Rt<'r>) -> usize {
+        #[cfg(target_pointer_width = "64")]
+        rt.inner().classes.observed.set(true);
+        self.cache_tag(rt)
+    }
+
+    /// As [`version_tag`](Self::version_tag), but it may outlast an assignment to a class variable.
+    pub(crate) fn cache_tag(&self, rt: Rt<'r>) -> usize {
         let (Some(heap), last) = (self.heap(), &rt.inner().classes.version) else { return self.version() };
         // SAFETY: no other code runs.
         for class in unsafe { heap.peek_mro() }.chain([self]) {

@@ -148,7 +148,11 @@ impl<'r> Type<'r> {
     #[inline(never)]
     fn find_slowly(&self, rt: Rt<'r>, name: &Str<'r>) -> Value<'r> {
         let value = self.lookup_after(None, name).unwrap_or(Value::UNSET);
-        let version = self.version_tag(rt);
+        let version = self.cache_tag(rt);
+        #[cfg(target_pointer_width = "64")]
+        if self.variable(name).is_some() {
+            return value;
+        }
         if version != 0 && name.object().is_none_or(|object| object.class() == StrHead::class()) {
             rt.inner().lookups.remember(rt, version, name, &value);
         }

@@ -12,6 +12,8 @@ mod mro;
 #[cfg(feature = "full")]
 mod proxy;
 mod record;
+#[cfg(target_pointer_width = "64")]
+mod variable;
 #[cfg(feature = "full")]
 mod watch;
 

@@ -50,6 +50,8 @@ pub mod flag {
     pub const SET_SECOND: u32 = 1 << 17;
     /// The watchers have yet to hear of a change.
     pub const NOTIFY: u32 = 1 << 18;
+    /// Instances keep their attributes in themselves: see `inline`.
+    pub const INLINE: u32 = 1 << 20;
     /// The first of eight bits, one for each watcher.
     pub const WATCHER: u32 = 1 << 24;
 
@@ -209,7 +211,7 @@ impl StaticType {
     }
 
     /// # Safety
-    /// `flag::HEAP` and the members' flags are not given, and `flag::METACLASS` only to types with `type`'s layout.
+    /// `flag::HEAP`, `flag::INLINE` and the members' flags are not given, and `flag::METACLASS` only to types with `type`'s layout.
     pub const unsafe fn and_flags(self, flags: u32) -> Self {
         self.with_flags(flags)
     }
@@ -318,6 +320,11 @@ impl<'r> Type<'r> {
             Kind::Heap(heap) => Some(heap),
             Kind::Static(_) => None,
         }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn numbering(&self) -> Option<&crate::object::inline::Numbering<'r>> {
+        Some(&self.heap()?.numbering)
     }
 
     #[inline(always)]

@@ -123,6 +123,9 @@ impl InstanceAttributes {
     fn set_dict<'r>(rt: Rt<'r>, this: &Value<'r>, dict: Option<&Value<'r>>) -> Result<()> {
         dict.map(|dict| dict.extract::<&Dict>(rt)).transpose()?;
         let field = this.dict_field().ok_or_else(|| rt.no_attribute(this, crate::name!("__dict__")))?;
+        if this.class().has_inline_attributes() {
+            this.instance_dict(rt)?;
+        }
         drop(field.replace(dict.cloned()));
         Ok(())
     }

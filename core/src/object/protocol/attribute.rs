@@ -5,6 +5,7 @@ use crate::object::args::Args;
 use crate::object::class::{TYPE, Type, flag};
 use crate::object::descriptor::{BoundMethod, MemberDescriptor};
 use crate::object::exception::Exc;
+use crate::object::inline::Places;
 use crate::object::native::Obj;
 use crate::object::raise::{Raised, Result};
 use crate::object::runtime::Rt;
@@ -23,31 +24,44 @@ impl<'r> Value<'r> {
         }
     }
 
-    /// The instance's dictionary, if it has been made.
+    /// The instance's dictionary, if it has been made or has attributes to hold. Asking for it makes an instance
+    /// of a plain class larger and slower, as `__dict__` does; [`own_attribute`](Self::own_attribute) does not.
     #[inline]
     pub fn existing_dict(&self) -> Option<Obj<'r, Dict<'r>>> {
+        if let Some(places) = Places::of(self) {
+            places.spill_quietly();
+        }
+        self.made_dict()
+    }
+
+    #[inline]
+    pub(crate) fn made_dict(&self) -> Option<Obj<'r, Dict<'r>>> {
         self.dict_field()?.get()?.into_obj().ok()
     }
 
     /// The instance's dictionary, which is made if need be, or `None` if its class gives it none.
     pub fn instance_dict(&self, rt: Rt<'r>) -> Result<Option<Obj<'r, Dict<'r>>>> {
         let Some(field) = self.dict_field() else { return Ok(None) };
-        if field.is_empty() {
-            let dict = rt.new_dict()?;
-            if field.is_empty() {
-                field.set(dict.into());
-            }
+        if let Some(places) = Places::of(self).filter(|_| field.is_empty()) {
+            places.spill(rt)?;
         }
-        Ok(self.existing_dict())
+        field.dict_or_new(rt)
     }
 
-    /// Whether the instance's dictionary has `name`.
+    /// The attribute that the instance itself holds, as `__dict__` would give it.
     #[cfg_attr(target_pointer_width = "64", inline)]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    pub fn own_attribute(&self, name: &Str<'r>) -> Option<Value<'r>> {
+        match self.made_dict() {
+            Some(dict) => dict.get_str(name),
+            None => Places::of(self)?.find(name)?.get(),
+        }
+    }
+
+    /// Whether the instance itself has `name`.
+    #[inline]
     pub(crate) fn shadows(&self, name: &Str<'r>) -> bool {
-        // SAFETY: the search runs no other code.
-        let dict = self.dict_field().and_then(|field| unsafe { field.peek() }?.downcast::<Dict>());
-        dict.is_some_and(|dict| dict.find_str(name).is_some())
+        self.own_attribute(name).is_some()
     }
 }
 
@@ -107,7 +121,7 @@ impl<'r> Rt<'r> {
     pub fn find_generically(self, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
         let attribute = this.class().find(self, name);
         if !attribute.is_data_descriptor()
-            && let Some(value) = this.existing_dict().and_then(|dict| dict.get_str(name))
+            && let Some(value) = this.own_attribute(name)
         {
             return Ok(value);
         }
@@ -187,6 +201,12 @@ impl<'r> Rt<'r> {
             || attribute.object().is_some_and(|object| object.class().has(flag::SET))
         {
             return self.set_through(&attribute, this, value);
+        }
+        if let Some(places) = Places::of(this)
+            && let Some(field) = if value.is_some() { places.claim(self, name)? } else { places.find(name) }
+        {
+            drop(field.replace(value.cloned()));
+            return Ok(());
         }
         match (this.instance_dict(self)?, value) {
             (Some(dict), Some(value)) => dict.insert_str(self, name, value),

@@ -27,7 +27,7 @@ fn flags<'r>(rt: Rt<'r>, number: &Value<'r>, name: &Str<'r>, word: &Value<'r>) -
 }
 
 fn note<'r>(value: &Value<'r>, name: &Str<'r>) -> Option<Value<'r>> {
-    value.class().is(&FLAGS).then(|| value.existing_dict()?.get_str(name))?
+    value.class().is(&FLAGS).then(|| value.own_attribute(name))?
 }
 
 /// What a script gets for the `number` that a register without fields has given.
