@@ -5,7 +5,7 @@ use core::cell::Cell;
 use tintype_core::{AttrCache, Dict, Field, Native, Obj, Result, Rt, Str, Trace, Value, Vec, name, raise};
 
 use crate::HOST;
-use crate::bytecode::{CONSTANT, Handler, Instruction, LineStart, Op, Signature, relation};
+use crate::bytecode::{CONSTANT, Handler, Instruction, LineStart, NOTHING, Op, Signature, relation};
 
 /// One access to an attribute.
 #[derive(Trace)]
@@ -122,6 +122,8 @@ pub(crate) struct Code<'r> {
     pub is_leaf: bool,
     /// How many positional arguments let it [nest](crate::vm) with nothing to prepare, or `usize::MAX`.
     pub nested_arity: usize,
+    /// If all it does is to return an attribute of its one parameter, the site of that; otherwise `NOTHING`.
+    pub accessor: u16,
 }
 
 impl<'r> Code<'r> {
@@ -146,6 +148,7 @@ impl<'r> Code<'r> {
             reads_unbound: Cell::new(false),
             is_leaf: false,
             nested_arity: usize::MAX,
+            accessor: NOTHING,
         }
     }
 
@@ -164,6 +167,14 @@ impl<'r> Code<'r> {
         self.reads_unbound.set(reads_unbound);
         if (HOST || self.is_leaf) && !reads_unbound {
             self.nested_arity = self.signature.exactly;
+        }
+        if let [get @ Instruction { op: Op::GetAttr, b: 0, .. }, end @ Instruction { op: Op::Return, .. }, ..] =
+            &*self.instructions
+            && crate::QUICK
+            && end.b == get.a
+            && self.nested_arity == 1
+        {
+            self.accessor = get.c;
         }
         self.instructions.shrink_to_fit(rt);
         self.constants.shrink_to_fit(rt);

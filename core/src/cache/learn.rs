@@ -5,6 +5,7 @@ use super::members::is_member;
 use super::{AttrCache, Found, WIDE};
 use crate::object::{MemberDescriptor, QUICK, flag};
 use crate::{Field, Rt, Str, Type, Value};
+use core::borrow::Borrow;
 
 /// What the runtime's lookup cache keeps for a place that sees many classes.
 #[cfg(target_pointer_width = "64")]
@@ -16,6 +17,13 @@ impl<'r> AttrCache<'r> {
     pub(super) fn learn(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> bool {
         let class = this.class();
         class.version() == self.version.get() || self.recall(rt, class, name) || self.work_out(rt, this, name)
+    }
+
+    /// Turns to the class of `this`, if that is another than the last and the runtime still has what this or another
+    /// cache worked out for it, and says whether it did. It calls nothing, and serves a place that sees many classes.
+    #[inline(always)]
+    pub fn try_switch(&self, rt: Rt<'r>, this: &Value<'r>, name: &impl Borrow<Str<'r>>) -> bool {
+        matches!(this.heap_class(), Some(class) if class.version() != self.version.get() && self.recall(rt, class, name.borrow()))
     }
 
     /// Takes what was worked out before from the runtime's lookup cache, if that has it.

@@ -404,12 +404,26 @@ impl<'r> AttrCache<'r> {
         this: &Value<'r>,
         name: &impl Borrow<Str<'r>>,
     ) -> Option<Value<'r>> {
-        if !(QUICK && self.knows(this) || self.learn(rt, this, name.borrow()))
-            || self.get.get() != Found::Descriptor
-        {
+        let known = QUICK && self.knows(this) || self.learn(rt, this, name.borrow());
+        // SAFETY: the cache knows the class of `this`.
+        if known { unsafe { self.getter() } } else { None }
+    }
+
+    /// What [`property_getter`](Self::property_getter) gives, if the cache can tell at once.
+    #[inline(always)]
+    pub fn try_property_getter(&self, this: &Value<'r>) -> Option<Value<'r>> {
+        // SAFETY: the cache knows `this`.
+        if self.knows(this) { unsafe { self.getter() } } else { None }
+    }
+
+    /// # Safety
+    /// The cache knows a live class.
+    #[inline(always)]
+    unsafe fn getter(&self) -> Option<Value<'r>> {
+        if self.get.get() != Found::Descriptor {
             return None;
         }
-        // SAFETY: the cache knows `this`, and no other code runs.
+        // SAFETY: by the contract, and no other code runs.
         unsafe { self.value() }.downcast_exact::<Property>()?.get_function()
     }
 }

@@ -20,11 +20,35 @@ pub(super) fn any<'r>(
     handover: Option<&mut Handover>,
 ) -> Result<Value<'r>> {
     match this.op {
+        Op::GetAttr if HOST && read_accessor(registers, code, this).is_some() => {}
         Op::GetAttr => return get_attribute(registers, code, this, handover),
         Op::GetItem => get_item(registers, code, this)?,
         _ => store(registers, code, this)?,
     }
     Ok(Value::UNSET)
+}
+
+/// Makes the site of an attribute or a method turn to another class, and says whether to try it again.
+#[inline(never)]
+pub(super) fn switch_class<'r>(registers: &[Value<'r>], code: &Code<'r>, this: &Instruction) -> bool {
+    let (object, site) = (registers.get(usize::from(this.b)), code.sites.get(usize::from(this.c)));
+    object.zip(site).is_some_and(|(object, site)| site.cache.try_switch(code.rt, object, &site.name))
+}
+
+/// Reads a property whose getter only returns a stored attribute.
+#[inline(never)]
+fn read_accessor<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> Option<()> {
+    let object = registers.get(usize::from(this.b))?;
+    let getter = code.sites.get(usize::from(this.c))?.cache.try_property_getter(object)?;
+    let value = code_of(&getter).and_then(|getter| run_accessor(getter, object));
+    getter.discard();
+    finish(registers, this, value?);
+    Some(())
+}
+
+#[inline(always)]
+fn run_accessor<'r>(getter: &Code<'r>, object: &Value<'r>) -> Option<Value<'r>> {
+    getter.sites.get(usize::from(getter.accessor)).filter(|_| QUICK)?.cache.try_load(object)
 }
 
 #[inline(never)]
@@ -41,7 +65,7 @@ fn get_attribute<'r>(
         && let Some(inner) = code_of(&getter)
         && (HOST || handover.is_some())
     {
-        match run_accessor(inner, object) {
+        match if HOST { None } else { run_accessor(inner, object) } {
             Some(value) => value,
             None => return call_getter(registers, code, this, getter, handover),
         }
@@ -72,20 +96,6 @@ fn call_getter<'r>(
         Call { first: first.into(), shape, result: this.a, initializes: false },
         handover,
     )
-}
-
-/// What a function of one parameter gives for `object`, if all it does is to return a stored attribute of that.
-#[inline(always)]
-fn run_accessor<'r>(code: &Code<'r>, object: &Value<'r>) -> Option<Value<'r>> {
-    match &*code.instructions {
-        [get @ Instruction { op: Op::GetAttr, b: 0, .. }, end @ Instruction { op: Op::Return, .. }, ..]
-            if QUICK && end.b == get.a && code.nested_arity == 1 =>
-        {
-            let site = code.sites.get(usize::from(get.c))?;
-            site.cache.try_get(object, &site.name)
-        }
-        _ => None,
-    }
 }
 
 /// Runs all of `list.append(item)` from its lookup on, if the list is a variable and the one instruction that gives

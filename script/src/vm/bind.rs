@@ -79,21 +79,15 @@ fn arrange<'r>(function: &Function<'r>, registers: &mut [Value<'r>], shape: Shap
 #[inline(always)]
 fn complete<'r>(function: &Function<'r>, locals: &mut [Value<'r>], given: usize) -> bool {
     let signature = &function.code.signature;
-    let (missing, defaults) = (signature.exactly.wrapping_sub(given), usize::from(signature.defaults));
-    if missing > defaults || given > signature.exactly {
-        return false;
-    }
-    let first_cell = locals.len().wrapping_sub(function.captured.len().wrapping_sub(defaults));
-    for (index, register) in locals.iter_mut().enumerate().skip(given) {
-        let source = if index < signature.exactly {
-            defaults - (signature.exactly - index)
-        } else if index >= first_cell {
-            defaults + (index - first_cell)
-        } else {
-            usize::MAX
-        };
-        register.assign(function.captured.get(source).map_or(Value::UNSET, Value::duplicate));
-    }
+    let (defaults, cells) = function.captured.split_at_checked(signature.defaults.into()).unwrap_or_default();
+    let missing =
+        signature.exactly.checked_sub(given).and_then(|missing| defaults.len().checked_sub(missing));
+    let (Some(first), Some(rest)) = (missing, locals.get_mut(given..)) else { return false };
+    let mut rest = rest.iter_mut();
+    let copy = |(value, register): (&Value<'r>, &mut Value<'r>)| register.assign(value.duplicate());
+    defaults.iter().skip(first).zip(&mut rest).for_each(copy);
+    cells.iter().rev().zip((&mut rest).rev()).for_each(copy);
+    rest.for_each(|register| register.assign(Value::UNSET));
     true
 }
 

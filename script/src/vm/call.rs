@@ -6,7 +6,7 @@ use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Str, Value, 
 
 use super::bind::{Shape, prepare};
 use super::frames::Handover;
-use super::registers::{let_go, read, write};
+use super::registers::{let_go, read, span, take, write};
 use super::{HOST, nested};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
@@ -46,26 +46,53 @@ pub(super) fn call<'r>(
     this: &Instruction,
     handover: Option<&mut Handover>,
 ) -> Result<Value<'r>> {
-    let (rt, spare, (at, positional)) = (code.rt, usize::from(this.b), callee(registers, this));
-    let shape = Shape { positional, keywords: this.flags.into() };
-    let mut call = Call { first: at + 1, shape, result: this.a, initializes: false };
-    let Some(used) = registers.get_mut(spare..call.first + shape.len()) else { return Ok(Value::UNSET) };
-    let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
-    let called = if at == spare { &mut *method } else { &mut *callee };
-    let function = if code_of(called).is_some() {
-        replace(called, Value::UNSET)
-    } else if at != spare && callee.is_counted() {
-        let function = take_receiver(rt, method, callee)?;
-        (call.first, call.shape.positional, call.initializes) = (at, positional + 1, method.is_counted());
-        function
-    } else {
-        Value::UNSET
-    };
-    if let Some(function) = function.into_option() {
+    // Each kind of call has a function of its own, which then has few values to keep.
+    match registers.get(callee(registers, this).0) {
+        Some(called) if code_of(called).is_some() => call_function(registers, this, handover),
+        Some(called) if called.is_counted() => call_object(registers, code, this, handover),
+        _ => call_native(registers, code, this),
+    }
+}
+
+#[cfg_attr(not(target_os = "none"), inline(never))]
+fn call_function<'r>(
+    registers: &mut [Value<'r>],
+    this: &Instruction,
+    handover: Option<&mut Handover>,
+) -> Result<Value<'r>> {
+    let (at, positional) = callee(registers, this);
+    let (function, shape) = (take(registers, at), Shape { positional, keywords: this.flags.into() });
+    enter(registers, function, Call { first: at + 1, shape, result: this.a, initializes: false }, handover)
+}
+
+/// Calls what may come down to a script function with a receiver.
+#[cfg_attr(not(target_os = "none"), inline(never))]
+fn call_object<'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    this: &Instruction,
+    handover: Option<&mut Handover>,
+) -> Result<Value<'r>> {
+    let first = usize::from(this.b) + 1;
+    if callee(registers, this).0 == first
+        && let Some([spare, called]) = registers.get_mut(first - 1..first + 1)
+        && let Some(function) = take_receiver(code.rt, spare, called)?.into_option()
+    {
+        let shape = Shape { positional: usize::from(this.c) + 1, keywords: this.flags.into() };
+        let call = Call { first, shape, result: this.a, initializes: spare.is_counted() };
         return enter(registers, function, call, handover);
     }
-    let arguments = Args::new(rt, arguments, shape.keywords)?;
-    let result = if at == spare { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }?;
+    call_native(registers, code, this)
+}
+
+#[inline(never)]
+fn call_native<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> Result<Value<'r>> {
+    let (rt, keywords) = (code.rt, usize::from(this.flags));
+    let used = span(registers, this.b, 2 + usize::from(this.c) + 2 * keywords);
+    let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
+    let (arguments, is_method) =
+        (Args::new(rt, arguments, keywords)?, this.op != Op::Call && !method.is_unset());
+    let result = if is_method { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }?;
     let_go(used);
     write(registers, this.a, result);
     Ok(Value::UNSET)

@@ -68,6 +68,14 @@ pub(super) fn run<'a, 'r>(
                     go_to!($jump.wide())
                 }};
             }
+            /// Marks a call of a helper, which is not rare. On a host this keeps the loop's state in registers.
+            macro_rules! cool {
+                () => {
+                    if HOST {
+                        cold_path()
+                    }
+                };
+            }
             /// Goes on, unless the result is a function to call.
             macro_rules! maybe_call {
                 ($result:expr) => {{
@@ -124,7 +132,10 @@ pub(super) fn run<'a, 'r>(
                 ($right:expr) => {{
                     let holds = match arithmetic::small_test(this.flags, operand!(b), $right) {
                         Some(holds) => holds,
-                        None => attempt!(arithmetic::test(registers, code, this)),
+                        None => {
+                            cool!();
+                            attempt!(arithmetic::test(registers, code, this))
+                        }
                     };
                     if holds == this.has(flag::IF_TRUE) {
                         let jump = certain!(ahead.as_slice().get(1));
@@ -152,6 +163,7 @@ pub(super) fn run<'a, 'r>(
                         let global = certain!(code.globals.get(this.wide()));
                         if QUICK && this.flags != 0 && global.is_builtin(&code.module) {
                             let [_, arguments, call] = certain!(ahead.as_slice().first_chunk());
+                            cool!();
                             ahead.nth(1);
                             attempt!(call::builtin(registers, code, arguments, call.a, this.flags));
                             done!();
@@ -223,7 +235,10 @@ pub(super) fn run<'a, 'r>(
                         let holds = match (value.as_bool(), value.as_isize()) {
                             (Some(holds), _) => holds,
                             (_, Some(number)) if HOST => number != 0,
-                            _ => attempt!(code.rt.truth(value)),
+                            _ => {
+                                cool!();
+                                attempt!(code.rt.truth(value))
+                            }
                         };
                         let jumps = holds == this.has(flag::IF_TRUE);
                         if this.has(flag::TEMP_A) && !(jumps && this.has(flag::KEEP)) {
@@ -250,16 +265,20 @@ pub(super) fn run<'a, 'r>(
                         if this.flags == 0
                             && let Some(method) = site!().cache.try_method(object!())
                         {
-                            let receiver = object!().duplicate();
-                            write(registers, usize::from(this.a) + 1, receiver);
-                            set!(method);
+                            write(registers, this.a, method);
+                            write(registers, usize::from(this.a) + 1, object!().duplicate());
+                            done!();
                         }
+                        cool!();
                         if QUICK
                             && this.flags == flag::APPEND
                             && let Some(all) = ahead.as_slice().first_chunk()
                             && attempt!(access::append(registers, code, all))
                         {
                             done!(2);
+                        }
+                        if HOST && access::switch_class(registers, code, this) {
+                            continue 'run;
                         }
                         attempt!(access::load_method(registers, code, this));
                         done!();
@@ -288,6 +307,7 @@ pub(super) fn run<'a, 'r>(
                             callee.assign(Value::UNSET);
                             set!(result);
                         }
+                        cool!();
                         maybe_call!(call::call(registers, code, this, handover.as_deref_mut()))
                     }
                     Op::Return => {
@@ -299,6 +319,7 @@ pub(super) fn run<'a, 'r>(
                     Op::BuildList if QUICK && this.c == 0 => set!(attempt!(code.rt.new_list(Vec::new()))),
                     Op::BuildPair if QUICK => set!(attempt!(access::pair(code.rt, operand!(b), operand!(c)))),
                     Op::BuildTuple => {
+                        cool!();
                         let items = super::registers::span(registers, this.b, this.c);
                         set!(attempt!(access::tuple(code.rt, items)))
                     }
@@ -385,6 +406,7 @@ pub(super) fn run<'a, 'r>(
                 cold_path();
                 go_to!(attempt!(rare::execute(registers, code, this, next!())));
             }
+            cool!();
             if let Some(cursor) = Cursor::new(object!()) {
                 let mut rest = ahead.clone();
                 if QUICK && let Some((last, value)) = path::walk(registers, code, cursor, &mut rest) {
@@ -395,6 +417,9 @@ pub(super) fn run<'a, 'r>(
                 if let after @ 1.. = attempt!(path::walk_slowly(registers, code, next!())) {
                     go_to!(after);
                 }
+            }
+            if HOST && this.op <= Op::SetAttr && access::switch_class(registers, code, this) {
+                continue 'run;
             }
             maybe_call!(access::any(registers, code, this, handover.as_deref_mut()))
         }

@@ -58,7 +58,10 @@ pub(super) fn next_item<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], state: u16)
             item
         }
         Some(_) => None,
-        None => crate::builtins::next_item(rt, source)?,
+        None => {
+            core::hint::cold_path();
+            crate::builtins::next_item(rt, source)?
+        }
     };
     Ok(item.unwrap_or_else(|| {
         source.assign(Value::UNSET);
