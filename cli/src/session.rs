@@ -1,6 +1,6 @@
 //! Sets up the runtime in which a script or the console runs: its heap, its ABI, its chip and its modules.
 
-use std::alloc::{GlobalAlloc, System};
+use std::alloc::GlobalAlloc;
 use std::error::Error;
 use std::fs::File;
 use std::io::{self, Read};
@@ -71,7 +71,7 @@ impl Options {
         let fixed = self.heap.map(|size| reserve(&mut memory, size).map(Heap::new)).transpose()?;
         let allocator: &(dyn GlobalAlloc + Sync) = match &fixed {
             Some(heap) => heap,
-            None => &System,
+            None => &tintype_std::HostAllocator,
         };
         let mut runtime =
             Runtime::new(allocator, tintype_core::Options { stack: STACK, ..Default::default() })?;

@@ -103,6 +103,7 @@ mod route {
     struct Address<'r>(usize, Brand<'r>);
 
     #[derive(Trace, Default)]
+    #[repr(align(16))]
     struct Site<'r> {
         address: Cell<Address<'r>>,
         cache: AttrCache<'r>,
@@ -141,33 +142,42 @@ mod route {
     }
 
     #[inline(always)]
+    fn site<'a, 'r>(sites: &'a Sites<'r>, this: &Value<'r>, name: &Str<'r>) -> &'a Site<'r> {
+        let class = this.heap_class().map_or(0, |class| core::ptr::from_ref(class).addr());
+        // Names come in runs, and so do classes, each with its own stride.
+        let mixed = class.wrapping_add(core::ptr::from_ref(name).addr().wrapping_mul(12));
+        &sites.sites[mixed / 16 % SITES]
+    }
+
+    /// The cache, if the name has one.
+    #[inline(always)]
+    fn known<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<&'r AttrCache<'r>> {
+        let site = site(rt.existing_nearest_state().filter(|_| this.is_counted())?, this, name);
+        (site.address.get().0 == core::ptr::from_ref(name).addr()).then_some(&site.cache)
+    }
+
+    #[inline(always)]
     fn cache<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<&'r AttrCache<'r>> {
-        #[cold]
-        fn claim<'r>(rt: Rt<'r>, site: &Site<'r>, name: &Str<'r>) {
+        let (site, address) = (site(rt.nearest_state()?, this, name), core::ptr::from_ref(name).addr());
+        if site.address.get().0 != address {
             // The old name may have a finalizer that claims the site again.
             while site.name.take().is_some() {}
             site.name.set(name.to_value(rt));
-            site.address.set(Address(core::ptr::from_ref(name).addr(), PhantomData));
+            site.address.set(Address(address, PhantomData));
             site.cache.reset();
-        }
-        let (address, class) = (
-            core::ptr::from_ref(name).addr(),
-            this.heap_class().map_or(0, |class| core::ptr::from_ref(class).addr()),
-        );
-        let index = ((address ^ class) as u32).wrapping_mul(0x61c8_8647) >> (u32::BITS - SITES.ilog2());
-        let site = &rt.nearest_state::<Sites>()?.sites[index as usize];
-        if site.address.get().0 != address {
-            claim(rt, site, name);
         }
         Ok(&site.cache)
     }
 
     /// Calls a class without arguments.
-    #[inline]
+    #[inline(always)]
     pub fn create<'r>(rt: Rt<'r>, class: &Type<'r>, this: &Value<'r>) -> Result<Value<'r>> {
-        if class.is_bare() {
-            return class.new_instance(rt);
-        }
+        if class.is_bare() { class.new_instance(rt) } else { construct(rt, class, this) }
+    }
+
+    #[cfg_attr(not(feature = "values"), expect(unused_variables))]
+    #[inline(never)]
+    fn construct<'r>(rt: Rt<'r>, class: &Type<'r>, this: &Value<'r>) -> Result<Value<'r>> {
         #[cfg(feature = "values")]
         {
             let known = &rt.nearest_state::<Sites>()?.plain_record;
@@ -183,19 +193,40 @@ mod route {
 
     #[inline(always)]
     pub fn get<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
-        cache(rt, this, name)?.get(rt, this, name)
+        #[inline(never)]
+        fn slowly<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<Value<'r>> {
+            cache(rt, this, name)?.get(rt, this, name)
+        }
+        match known(rt, this, name) {
+            Some(cache) if let Some(value) = cache.try_load(this) => Ok(value),
+            _ => slowly(rt, this, name),
+        }
     }
 
     #[inline(always)]
     pub fn set<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
-        cache(rt, this, name)?.set(rt, this, name, value)
+        #[inline(never)]
+        fn slowly<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, value: &Value<'r>) -> Result<()> {
+            cache(rt, this, name)?.set(rt, this, name, value)
+        }
+        match known(rt, this, name) {
+            Some(cache) if cache.try_store(this, value) => Ok(()),
+            _ => slowly(rt, this, name, value),
+        }
     }
 
     #[inline(always)]
     pub fn call<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
-        match cache(rt, this, name)?.method(rt, this, name) {
-            Some(method) => rt.invoke(&method, this, args),
-            None => rt.call_method(this, name, args),
+        #[inline(never)]
+        fn slowly<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+            match cache(rt, this, name)?.method(rt, this, name) {
+                Some(method) => rt.invoke(&method, this, args),
+                None => rt.call_method(this, name, args),
+            }
+        }
+        match known(rt, this, name) {
+            Some(cache) if let Some(native) = cache.try_native_method(this) => native.call(rt, this, args),
+            _ => slowly(rt, this, name, args),
         }
     }
 }

@@ -31,6 +31,10 @@ pub(crate) mod flag {
     /// On an attribute or item read: the result is only the object of the next access. At most the
     /// load of a global index lies between them.
     pub const CHAIN: u8 = 1;
+    /// On an access to an attribute of a variable: so is the next instruction, and the variable is the same.
+    pub const JOINED: u8 = 2;
+    /// On an access to an attribute: enough joined ones follow to run them in a loop of their own.
+    pub const LEADS: u8 = 4;
     /// On the load of a global: it is `isinstance` or `len`, and the next two instructions load the arguments,
     /// which are not temporaries, and call it.
     pub const IS_INSTANCE: u8 = 1;

@@ -176,6 +176,9 @@ impl<'r> Code<'r> {
         {
             self.accessor = get.c;
         }
+        if HOST {
+            crate::vm::join_accesses(&mut self.instructions);
+        }
         self.instructions.shrink_to_fit(rt);
         self.constants.shrink_to_fit(rt);
         self.sites.shrink_to_fit(rt);

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Times Tintype beside the peers on PATH (python3.14, micropython), and prints how many times faster it is.
 
-The suites are board, scripts, wide, api and start; with none named, all run. Other names pick rows.
+The suites are board, scripts, wide, api, start and growth; with none named, all run. Other names pick rows.
 The board suite counts instructions, and fails if a row is under its floor in floors.toml.
 """
 
 import argparse
+import os
 import re
 import shutil
 import statistics
@@ -107,10 +108,10 @@ def reported_seconds(command: Command) -> float:
 
 def workloads(directory: Path, wanted: Wanted, folder: Path) -> Iterator[Row]:
     for script in sorted(directory.glob("*.py")):
-        twin = directory / "micropython" / script.name
-        sources = {"Tintype": script.read_text()} | (
-            {"MicroPython": twin.read_text()} if twin.exists() else {}
-        )
+        twins = {engine: directory / engine.lower() / script.name for engine in ("CPython", "MicroPython")}
+        sources = {"Tintype": script.read_text()} | {
+            engine: twin.read_text() for engine, twin in twins.items() if twin.exists()
+        }
         if wanted(script.stem):
             yield from time_script(script.stem, sources, folder)
 
@@ -124,6 +125,29 @@ def wide(wanted: Wanted, folder: Path) -> Iterator[Row]:
     function = "def f{0}(a, b={0}):\n  if a < b:\n    return [a + {0}, 'x{0}']\n  a.y = b * 2\n  return a\n"
     if wanted("compile"):
         yield from time_script("compile", {"Tintype": "".join(map(function.format, range(2000)))}, folder)
+    if wanted("svd") and CPYTHON and (files := list(Path(os.environ.get("TINTYPE_SVD_DIR", folder)).glob("*.svd"))):
+        largest = max(files, key=lambda file: file.stat().st_size)
+        parse = "import sys, xml.etree.ElementTree as tree; tree.parse(sys.argv[1])"
+        trials: dict[str, Callable[[], float]] = {
+            "Tintype": partial(seconds_of, [RELEASE / "tintype", "svd", "list", largest]),
+            "CPython": partial(seconds_of, [CPYTHON, "-c", parse, largest]),
+        }
+        yield against_best("svd", least(trials, 5), 1e-3, "ms")
+
+
+def growth(wanted: Wanted, folder: Path) -> Iterator[Row]:
+    """Ten times the cost of a tenth of the input, over the cost of all of it: 1 is linear, and less is worse."""
+    for script in sorted((BENCH / "wide").glob("*.py")):
+        if wanted(script.stem):
+            size, rest = script.read_text().removeprefix("N = ").split("\n", 1)
+            sources = {"whole": f"N = {size}\n{rest}", "tenth": f"N = {int(size) // 10}\n{rest}", "idle": ""}
+            trials: dict[str, Callable[[], float]] = {}
+            for part, source in sources.items():
+                (folder / part).write_text(source)
+                trials[part] = partial(seconds_of, [RELEASE / "tintype", "run", folder / part])
+            seconds = least(trials, 3)
+            factor = (seconds["whole"] - seconds["idle"]) / (seconds["tenth"] - seconds["idle"])
+            yield Row(script.stem, 10 / factor, f"ten times the input takes {factor:.1f} times as long")
 
 
 def api(wanted: Wanted, folder: Path) -> Iterator[Row]:
@@ -186,7 +210,7 @@ def board(wanted: Wanted, _folder: Path) -> Iterator[Row]:
             yield Row(name, int(peers[name]) / ours, detail)
 
 
-SUITES = {"board": board, "scripts": scripts, "wide": wide, "api": api, "start": start}
+SUITES = {"board": board, "scripts": scripts, "wide": wide, "api": api, "start": start, "growth": growth}
 
 
 def main() -> int:
@@ -210,7 +234,7 @@ def main() -> int:
             mean = statistics.geometric_mean(ratios.values())
             print(f"{title:8}geometric mean {mean:.2f}, worst {min(ratios.values()):.2f}")
     if options.chart:
-        options.chart.write_text(chart.draw(results))
+        options.chart.write_text(chart.draw({title: rows for title, rows in results.items() if title != "growth"}))
     floors = tomllib.loads((Path(__file__).parent / "floors.toml").read_text())
     under = [name for name, ratio in results.get("board", {}).items() if ratio < floors[name]]
     print(*(f"{name} is under its floor of {floors[name]}x\n" for name in under), sep="", end="")

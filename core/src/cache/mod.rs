@@ -306,6 +306,7 @@ impl<'r> AttrCache<'r> {
                     Found::Constant if !self.is_hidden(this, name) => return Ok(self.value().duplicate()),
                     #[cfg(target_pointer_width = "64")]
                     Found::Variable if !self.is_hidden(this, name) => return Ok(self.variable()),
+                    Found::Descriptor if WIDE => return rt.get_through(self.value().duplicate(), this, name),
                     // A place that sees many classes comes here at each change.
                     _ if let Some(value) = self.try_get(this, name) => return Ok(value),
                     _ => {}
@@ -334,6 +335,9 @@ impl<'r> AttrCache<'r> {
         if self.learn(rt, this, name) && self.try_set(this, name, value) {
             return Ok(());
         }
+        if WIDE && let Some(class) = this.as_type().filter(|class| class.metaclass().is(&crate::TYPE)) {
+            return class.assign_attribute(rt, this, name, Some(value));
+        }
         #[cfg(feature = "values")]
         if self.has_member(this.class(), &self.set)
             && let Some(field) = self.learn_field(rt, this.class(), name, true)
@@ -356,10 +360,25 @@ impl<'r> AttrCache<'r> {
     /// What [`method`](Self::method) gives, if the cache can tell at once. It is a few instructions, inlined.
     #[inline(always)]
     pub fn try_method(&self, this: &Value<'r>) -> Option<Value<'r>> {
-        // SAFETY: the cache knows `this`, and no other code runs.
+        // SAFETY: no other code runs.
+        Some(unsafe { self.peek_method(this) }?.duplicate())
+    }
+
+    #[cfg(target_pointer_width = "64")]
+    #[inline(always)]
+    pub(crate) fn try_native_method(&self, this: &Value<'r>) -> Option<crate::object::NativeRef> {
+        // SAFETY: no other code runs.
+        unsafe { self.peek_method(this) }?.as_native_method()
+    }
+
+    /// # Safety
+    /// No other code runs during the borrow.
+    #[inline(always)]
+    unsafe fn peek_method(&self, this: &Value<'r>) -> Option<&Value<'r>> {
+        // SAFETY: the cache knows `this`.
         unsafe {
             if QUICK && self.knows(this) && self.get.get() == Found::Method && self.lacks_dict(this) {
-                Some(self.value().duplicate())
+                Some(self.value())
             } else {
                 None
             }

@@ -6,6 +6,7 @@
 //! The count and the items exist in variable-size layouts only; the class says how many fields follow. An instance
 //! with neither payload nor slots has the shape that `inline` describes.
 
+use super::QUICK;
 use super::base::Plain;
 use super::class::{StaticType, Type};
 use super::field::Field;
@@ -245,6 +246,19 @@ unsafe fn trace_payload<T: Native<'static>>(address: *mut u8, tracer: &Tracer) {
     items.trace(tracer);
 }
 
+/// # Safety
+/// There is room for `count` fields from `first` on.
+#[inline(always)]
+unsafe fn empty_fields(first: NonNull<Field<'_>>, mut count: usize) {
+    while count != 0 {
+        count -= 1;
+        // SAFETY: by the contract. The fence emits nothing, but keeps this short loop from being vectorised, which
+        // makes it several times slower.
+        unsafe { first.add(count).write(Field::empty()) };
+        core::sync::atomic::compiler_fence(core::sync::atomic::Ordering::Release);
+    }
+}
+
 impl<'r> Rt<'r> {
     /// Allocates an untracked object with one reference and empty fields. The caller writes the payload
     /// and the items before anything else can allocate or drop.
@@ -277,9 +291,7 @@ impl<'r> Rt<'r> {
                 block.add(fields_offset).cast::<usize>().sub(1).write(0);
                 block.add(size_of::<Header>()).cast().write(items);
             }
-            let first = block.add(fields_offset).cast::<Field<'r>>();
-            // Volatile, since vectorising this short loop makes it several times slower.
-            (0..fields).for_each(|index| first.add(index).write_volatile(Field::empty()));
+            empty_fields(block.add(fields_offset).cast(), fields);
             Some(Object::at(block.as_ptr()))
         }
     }
@@ -287,19 +299,35 @@ impl<'r> Rt<'r> {
     /// Makes an instance that has no payload.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub(super) fn allocate_plain(self, class: &Type<'r>) -> Result<Value<'r>> {
-        let Some(numbering) = class.numbering().filter(|_| class.has_inline_attributes()) else {
-            return Ok(self.new_object_of(class, Plain)?.into());
+        let Some(numbering) = class.numbering().filter(|_| QUICK && ptr::eq(class.layout(), Plain::LAYOUT))
+        else {
+            return self.allocate_any_plain(class);
         };
-        let places = numbering.places();
-        let block = self.allocate(Object::inline_size(places)).ok_or(Raised::already())?;
-        // SAFETY: the block has the size for those places. The class is on the heap, as it has a numbering.
+        let is_inline = class.has_inline_attributes();
+        let count = if is_inline { numbering.places() } else { class.field_count() };
+        let size = if is_inline {
+            Object::inline_size(count)
+        } else {
+            size_of::<Header>() + count * size_of::<Field>()
+        };
+        let block = self.allocate(size).ok_or(Raised::already())?;
+        // SAFETY: the block has the size for those places or fields. The class is on the heap, as it has a numbering.
         unsafe {
             block.cast().write(Header { word: ONE | TRACKED, class: class.object().address().cast() });
             class.object().retain();
             let object = Object::at(block.as_ptr());
-            object.start_inline(places);
+            if is_inline {
+                object.start_inline(count)
+            } else {
+                empty_fields(block.add(size_of::<Header>()).cast(), count)
+            }
             Ok(Value::adopt(self, object))
         }
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    fn allocate_any_plain(self, class: &Type<'r>) -> Result<Value<'r>> {
+        Ok(self.new_object_of(class, Plain)?.into())
     }
 
     #[cold]

@@ -137,7 +137,7 @@ impl Member {
 
 /// A value that is a native function.
 #[derive(Clone, Copy)]
-pub(super) struct NativeRef {
+pub(crate) struct NativeRef {
     member: &'static Member,
     tag: usize,
 }
@@ -155,7 +155,7 @@ impl<'r> Value<'r> {
 
     /// The value as a native function that takes an instance as its receiver.
     #[inline(always)]
-    pub(super) fn as_native_method(&self) -> Option<NativeRef> {
+    pub(crate) fn as_native_method(&self) -> Option<NativeRef> {
         let tag = self.tag();
         let is_method = tag as u8 | (tag::METHOD ^ tag::SLOT_WRAPPER) as u8 == tag::SLOT_WRAPPER as u8;
         // SAFETY: as in `as_native`.

@@ -75,6 +75,9 @@ pub(crate) use {
 #[cfg(any(feature = "values", target_pointer_width = "64"))]
 pub(crate) use storage::hash_bytes;
 
+#[cfg(target_pointer_width = "64")]
+pub(crate) use member::NativeRef;
+
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod __private {

@@ -8,6 +8,7 @@ use super::storage::Str;
 use super::trace::Trace;
 use super::value::{Value, tag};
 use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
 use core::ops::Deref;
 
 /// A Rust type that can be the payload of an object. Use `#[derive(Native)]`.
@@ -200,7 +201,8 @@ impl<'r> Rt<'r> {
     }
 
     /// Makes an object of `class`, which must be one whose instances hold a `T`, or else raises `TypeError`.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline)]
     pub fn new_object_of<T: Native<'r>>(self, class: &Type<'r>, payload: T) -> Result<Obj<'r, T>> {
         Ok(self.new_with_items(class, payload, 0)?.finish())
     }
@@ -223,10 +225,21 @@ impl<'r> Rt<'r> {
         // SAFETY: the object has `T`'s layout, and is adopted only when complete. Until then it is
         // untracked, so a `Default` that allocates or panics does no harm.
         unsafe {
-            let object = self.allocate_object(class, &*T::LAYOUT, count).ok_or(Raised::already())?;
-            object.address().add(Layout::payload_offset::<T>()).cast::<T>().write(payload);
+            // With no drop to prepare for, the payload is built where it goes.
+            let payload = ManuallyDrop::new(payload);
+            let Some(object) = self.allocate_object(class, &*T::LAYOUT, count) else {
+                drop(ManuallyDrop::into_inner(payload));
+                return Err(Raised::already());
+            };
+            object.address().add(Layout::payload_offset::<T>()).cast::<ManuallyDrop<T>>().write(payload);
             let items = object.items::<T>();
-            (0..items.len()).for_each(|index| items.cast::<T::Item>().add(index).write(Default::default()));
+            let fill = |index| items.cast::<T::Item>().add(index).write(Default::default());
+            // A few words are written faster than `memset` is called.
+            if size_of::<usize>() == 8 && size_of::<T::Item>() >= 8 && items.len() <= 4 {
+                (0..4).filter(|&index| index < items.len()).for_each(fill);
+            } else {
+                (0..items.len()).for_each(fill);
+            }
             Ok(Fresh(Obj::assume(Value::adopt(self, object))))
         }
     }

@@ -143,6 +143,9 @@ impl<'r> Rt<'r> {
 
     /// The exception that `raise value` means: an instance as it is, and a class called with no arguments.
     pub fn to_exception(self, value: &Value<'r>) -> Result<Value<'r>> {
+        if cfg!(target_pointer_width = "64") && value.downcast::<Exception>().is_some() {
+            return Ok(value.clone());
+        }
         let base = Exc::BaseException.class().get();
         let instance = match value.as_type() {
             Some(class) if class.is_subclass(base) => self.apply(value, &[])?,
@@ -155,7 +158,7 @@ impl<'r> Rt<'r> {
     }
 
     fn chain(self, exception: &Value<'r>) {
-        if cfg!(feature = "full") {
+        if cfg!(feature = "full") && !self.handled().is_empty() {
             Exception::chain(exception, self.handled().get());
         }
     }
@@ -169,7 +172,9 @@ impl<'r> Rt<'r> {
     #[inline(never)]
     pub fn rethrow(self, exception: Value<'r>) -> Raised {
         // The old one goes first, since dropping it can raise and catch.
-        self.inner().pending.clear();
+        if !self.inner().pending.is_empty() {
+            self.inner().pending.clear();
+        }
         self.inner().pending.set(exception);
         Raised::already()
     }

@@ -279,13 +279,21 @@ impl<'r> Rt<'r> {
     #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub(crate) fn nearest_state<T: Native<'r> + Default>(self) -> Result<&'r T> {
-        #[cold]
-        fn find<'r, T: Native<'r> + Default>(rt: Rt<'r>) -> Result<&'r T> {
-            rt.state::<T>().inspect(|&state| rt.inner().nearest.set((T::LAYOUT, ptr::from_ref(state).cast())))
-        }
+        self.existing_nearest_state().map_or_else(
+            || {
+                self.state::<T>()
+                    .inspect(|&state| self.inner().nearest.set((T::LAYOUT, ptr::from_ref(state).cast())))
+            },
+            Ok,
+        )
+    }
+
+    #[cfg(target_pointer_width = "64")]
+    #[inline(always)]
+    pub(crate) fn existing_nearest_state<T: Native<'r>>(self) -> Option<&'r T> {
         let (layout, payload) = self.inner().nearest.get();
-        // SAFETY: the layout is `T`'s, and a singleton lives until the runtime is dropped.
-        if layout == T::LAYOUT { Ok(unsafe { &*payload.cast() }) } else { find(self) }
+        // SAFETY: the layout is `T`'s, so the payload is a singleton's, which lives until the runtime is dropped.
+        (layout == T::LAYOUT).then(|| unsafe { NonNull::new_unchecked(payload.cast_mut()).cast().as_ref() })
     }
 
     fn singleton(self, layout: *const super::header::Layout) -> Option<super::header::Object<'r>> {

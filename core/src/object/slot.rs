@@ -59,6 +59,12 @@ impl Slot {
         self as u8 <= Slot::RMatMul as u8 && self as u8 & 1 == 1
     }
 
+    /// The left and the right operand, for this method of `this`.
+    #[inline(always)]
+    pub fn operands<T>(self, this: T, other: T) -> (T, T) {
+        if self.is_reflected() { (other, this) } else { (this, other) }
+    }
+
     /// `Add` for `Add`, `RAdd` and `IAdd`, and so on. Any other slot stays as it is.
     #[inline]
     pub const fn plain(self) -> Slot {

@@ -2,8 +2,10 @@
 
 use super::dict::DictIterator;
 use super::sequence::{self, Sequence};
+use super::slice::position;
+use super::text;
 use super::{HOST, RangeIterator, SequenceIterator};
-use crate::{Dict, Result, Rt, Tuple, Value};
+use crate::{Bytes, Dict, List, Result, Rt, Tuple, Value};
 use core::cmp::Ordering;
 
 /// The value as a sequence whose methods no script can have replaced.
@@ -15,9 +17,28 @@ fn plain<'a, 'r>(value: &'a Value<'r>) -> Option<Sequence<'a, 'r>> {
 /// [`Rt::len`].
 #[inline]
 pub fn len<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<usize> {
-    match value.downcast_exact::<Dict>() {
-        Some(dict) if HOST => Ok(dict.len()),
-        _ => plain(value).map_or_else(|| rt.len(value), |sequence| sequence.len(rt)),
+    match if HOST { value.plain_len() } else { None } {
+        Some(len) => Ok(len),
+        None => plain(value).map_or_else(|| rt.len(value), |sequence| sequence.len(rt)),
+    }
+}
+
+/// `sequence[index]`, for a plain list or tuple that has that item, and on a host for `bytes` and ASCII text. The
+/// index is asked for only then.
+#[inline(always)]
+pub fn plain_element<'r>(sequence: &Value<'r>, index: impl FnOnce() -> Option<isize>) -> Option<Value<'r>> {
+    if let Some(list) = sequence.downcast_exact::<List>() {
+        list.items.get(position(index()?, list.items.len()))
+    } else if let Some(tuple) = sequence.downcast_exact::<Tuple>() {
+        Some(tuple.items().get(position(index()?, tuple.items().len()))?.duplicate())
+    } else if !HOST {
+        None
+    } else if let Some(text) = sequence.as_exact_str() {
+        let bytes = text.is_ascii().then(|| text.as_bytes())?;
+        text::single(*bytes.get(position(index()?, bytes.len()))?)
+    } else {
+        let bytes = sequence.downcast_exact::<Bytes>()?.items();
+        Some(Value::int((*bytes.get(position(index()?, bytes.len()))?).into()))
     }
 }
 

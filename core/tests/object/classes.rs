@@ -144,4 +144,37 @@ proptest! {
             Ok(())
         });
     }
+
+    /// The model is a list of names and values for each instance, in order of insertion.
+    #[test]
+    fn instances_keep_their_attributes_in_order(
+        steps in prop::collection::vec((0..8usize, 0..5usize, prop::option::weighted(0.8, 0..100isize)), 0..60),
+    ) {
+        check(|rt| {
+            let (class, names) = (derive(rt, "Open", &[])?, [name!("a"), name!("b"), name!("c"), name!("d"), name!("e")]);
+            let (caches, mut instances) = (names.map(|_| AttrCache::new()), Vec::new());
+            for &(which, key, value) in &steps {
+                while instances.len() <= which {
+                    instances.push((class.call(rt, ())?, Vec::new()));
+                }
+                let (instance, model) = &mut instances[which];
+                match (value, model.iter().position(|&(known, _)| known == key)) {
+                    (Some(value), Some(at)) => model[at] = (key, value),
+                    (Some(value), None) => model.push((key, value)),
+                    (None, at) => assert_eq!(rt.delattr(instance, names[key]).is_ok(), at.map(|at| model.remove(at)).is_some()),
+                }
+                value.map_or(Ok(()), |value| caches[key].set(rt, instance, names[key], &Value::int(value)))?;
+                for (key, cache) in caches.iter().enumerate() {
+                    let expected = model.iter().find(|entry| entry.0 == key).map(|entry| entry.1);
+                    assert_eq!(cache.get(rt, instance, names[key]).ok().and_then(|value| value.as_isize()), expected);
+                }
+            }
+            for (instance, model) in &instances {
+                let dict = instance.existing_dict();
+                let found = dict.iter().flat_map(|dict| dict.entries()).map(|[name, value]| (format!("{name:?}"), value.as_isize()));
+                assert!(found.eq(model.iter().map(|&(key, value)| (format!("{:?}", names[key]), Some(value)))));
+            }
+            Ok(())
+        });
+    }
 }

@@ -56,12 +56,30 @@ fn no_mark_is_lost() {
 #[test]
 fn a_mark_on_a_misspelt_name_is_refused() {
     let short = |name: &str| format!("P:\n  SR:\n    {name}: {{_W1C: {{}}}}");
-    for (rules, missing) in
-        [(short("DOEN"), "DOEN"), (short("done"), "done"), (MARK.replace("DONE", "DONE,BUZY"), "BUZY")]
-    {
+    for (rules, missing) in [
+        (short("DOEN"), "DOEN"),
+        (short("'DONE,ERR*'"), "ERR*"),
+        (short("done"), "done"),
+        (MARK.replace("DONE", "DONE,BUZY"), "BUZY"),
+    ] {
         let patch = format!("_svd: chip.svd\n{rules}");
         let cause = patched(patch.as_bytes()).unwrap_err().cause;
         assert_eq!(cause, format!("`{missing}` is marked, but nothing has that name"));
+    }
+}
+
+#[test]
+fn a_pattern_may_match_nothing_if_it_says_so() {
+    let patch = "_svd: chip.svd\nP:\n  SR:\n    'D?N*': {_W1C: {}}\n    '?~ERR*': {_W1C: {}}";
+    assert_eq!(patched(patch.as_bytes()).map(drop).map_err(|error| error.cause), Ok(()));
+}
+
+#[test]
+fn a_misspelt_property_is_refused() {
+    for name in ["modifiedWriteValue", "ModifiedWriteValues", "modified_write_values"] {
+        let patch = format!("_svd: chip.svd\n{}", MARK.replace("modifiedWriteValues", name));
+        let cause = patched(patch.as_bytes()).unwrap_err().cause;
+        assert_eq!(cause, format!("`{name}` is not a property: write `modifiedWriteValues`"));
     }
 }
 
@@ -86,7 +104,7 @@ fn a_bad_patch_gives_its_name_and_cause() {
         (b"_svd: chip.svd\n# \xe9", "fix.yaml:2: a patch's encoding must be UTF-8"),
         (b"_svd: chip.svd\nNOPE:\n  _delete: [SR]", "NOPE"),
         (b"_svd: chip.svd\n_include: [fix.yaml]", "fix.yaml: `_include` goes in a loop"),
-        (b"_svd: chip.svd\n'P[':\n  _delete: [SR]", "fix.yaml: svdtools cannot apply"),
+        (b"_svd: chip.svd\n'P[':\n  _delete: [SR]", "fix.yaml: pattern `P[`: unclosed character class"),
     ] {
         let message = patched(patch).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");

@@ -1,6 +1,6 @@
 //! Attributes and items.
 
-use tintype_core::{Dict, Exc, List, Raised, Result, Rt, Slot, Tuple, Value};
+use tintype_core::{Dict, Exc, List, Raised, Result, Rt, Slot, Value};
 
 use super::HOST;
 use super::bind::Shape;
@@ -20,7 +20,6 @@ pub(super) fn any<'r>(
     handover: Option<&mut Handover>,
 ) -> Result<Value<'r>> {
     match this.op {
-        Op::GetAttr if HOST && read_accessor(registers, code, this).is_some() => {}
         Op::GetAttr => return get_attribute(registers, code, this, handover),
         Op::GetItem => get_item(registers, code, this)?,
         _ => store(registers, code, this)?,
@@ -37,7 +36,11 @@ pub(super) fn switch_class<'r>(registers: &[Value<'r>], code: &Code<'r>, this: &
 
 /// Reads a property whose getter only returns a stored attribute.
 #[inline(never)]
-fn read_accessor<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> Option<()> {
+pub(super) fn read_accessor<'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    this: &Instruction,
+) -> Option<()> {
     let object = registers.get(usize::from(this.b))?;
     let getter = code.sites.get(usize::from(this.c))?.cache.try_property_getter(object)?;
     let value = code_of(&getter).and_then(|getter| run_accessor(getter, object));
@@ -168,19 +171,6 @@ fn position(index: isize, length: usize) -> usize {
     if index < 0 { length.wrapping_add_signed(index) } else { index as usize }
 }
 
-/// `sequence[index]`, for a plain list or tuple that has that item.
-#[inline(always)]
-pub(super) fn item_of_sequence<'a, 'r: 'a>(
-    sequence: &Value<'r>,
-    index: impl FnOnce() -> &'a Value<'r>,
-) -> Option<Value<'r>> {
-    if let Some(list) = sequence.downcast_exact::<List>() {
-        return list.items.get(position(index().as_isize()?, list.items.len()));
-    }
-    let items = sequence.downcast_exact::<Tuple>()?.items();
-    Some(items.get(position(index().as_isize()?, items.len()))?.duplicate())
-}
-
 /// `list[index] = value`, for a plain list that has that item. It says whether it did.
 #[inline(always)]
 pub(super) fn set_item_of_list<'r>(list: &Value<'r>, index: &Value<'r>, value: &Value<'r>) -> bool {
@@ -188,7 +178,8 @@ pub(super) fn set_item_of_list<'r>(list: &Value<'r>, index: &Value<'r>, value: &
     list.items.replace(position(index, list.items.len()), value.duplicate()).map(Value::discard).is_ok()
 }
 
-#[inline(never)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn set_item<'r>(
     rt: Rt<'r>,
     container: &Value<'r>,

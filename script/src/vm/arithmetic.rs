@@ -1,10 +1,10 @@
 //! Operators and comparisons, with short cuts for numbers that need no heap.
 
-use tintype_core::values::{float, int};
+use tintype_core::values::{float, int, plain_order};
 use tintype_core::{BigInt, Exc, Result, Rt, Slot, Value, raise};
 
 use super::HOST;
-use super::registers::{read, release};
+use super::registers::{finish, read, release};
 use crate::bytecode::{Instruction, flag, relation};
 use crate::code::Code;
 
@@ -130,19 +130,29 @@ pub(super) fn small_unary<'r>(flags: u8, operand: &Value<'r>) -> Option<Value<'r
     }))
 }
 
-/// Whether an ordering holds between two numbers that need no heap, or an identity between two variables.
+/// Whether an ordering holds between two numbers that need no heap.
 #[inline(always)]
 pub(super) fn small_test<'r>(flags: u8, left: &Value<'r>, right: &Value<'r>) -> Option<bool> {
     if flags & relation::IS != 0 {
-        // With no temporary, there is nothing to release.
-        let is_identity = HOST && flags & !(flag::IF_TRUE | relation::NEGATED) == relation::IS;
-        return is_identity.then(|| left.is(right) != (flags & relation::NEGATED != 0));
+        return None;
     }
     let order = match (left.as_isize(), right.as_isize()) {
         (Some(left), Some(right)) => left.cmp(&right),
         _ => floats(left, right).and_then(|(left, right)| left.partial_cmp(&right))?,
     };
     Some(flags >> (order as i32 + 1) & 1 != 0)
+}
+
+/// Runs an [`Op::Compare`](crate::bytecode::Op::Compare).
+#[inline(never)]
+pub(super) fn store_comparison<'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    this: &Instruction,
+) -> Result<()> {
+    let outcome = compare(code.rt, this.flags, read(registers, code, this.b), read(registers, code, this.c))?;
+    finish(registers, this, outcome);
+    Ok(())
 }
 
 /// Whether the relation of an [`Op::Test`](crate::bytecode::Op::Test) holds. It releases the operands.
@@ -154,7 +164,7 @@ pub(super) fn test<'r>(registers: &mut [Value<'r>], code: &Code<'r>, test: &Inst
     outcome.as_bool().map_or_else(|| rt.truth(&outcome), Ok)
 }
 
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn compare<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
     const ORDERINGS: [Slot; 7] = [Slot::Eq, Slot::Lt, Slot::Eq, Slot::Le, Slot::Gt, Slot::Ne, Slot::Ge];
     let kind = flags & relation::MASK;
@@ -167,6 +177,8 @@ pub(super) fn compare<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value
                     (slot, left.as_exact_str(), right.as_exact_str())
                 {
                     return Ok(Value::bool((left == right) == (slot == Slot::Eq)));
+                } else if let Some(order) = plain_order(left, right) {
+                    return Ok(Value::bool(slot.accepts(order)));
                 } else if is_int(left) && is_int(right) {
                     return int::binary(rt, slot, left, right);
                 }

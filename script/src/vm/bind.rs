@@ -83,11 +83,12 @@ fn complete<'r>(function: &Function<'r>, locals: &mut [Value<'r>], given: usize)
     let missing =
         signature.exactly.checked_sub(given).and_then(|missing| defaults.len().checked_sub(missing));
     let (Some(first), Some(rest)) = (missing, locals.get_mut(given..)) else { return false };
-    let mut rest = rest.iter_mut();
-    let copy = |(value, register): (&Value<'r>, &mut Value<'r>)| register.assign(value.duplicate());
-    defaults.iter().skip(first).zip(&mut rest).for_each(copy);
-    cells.iter().rev().zip((&mut rest).rev()).for_each(copy);
-    rest.for_each(|register| register.assign(Value::UNSET));
+    let (defaults, first_cell) =
+        (defaults.get(first..).unwrap_or_default(), rest.len().wrapping_sub(cells.len()));
+    for (index, register) in rest.iter_mut().enumerate() {
+        let source = defaults.get(index).or_else(|| cells.get(index.wrapping_sub(first_cell)));
+        register.assign(source.map_or(Value::UNSET, Value::duplicate));
+    }
     true
 }
 

@@ -86,7 +86,11 @@ fn call_object<'r>(
 }
 
 #[inline(never)]
-fn call_native<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> Result<Value<'r>> {
+pub(super) fn call_native<'r>(
+    registers: &mut [Value<'r>],
+    code: &Code<'r>,
+    this: &Instruction,
+) -> Result<Value<'r>> {
     let (rt, keywords) = (code.rt, usize::from(this.flags));
     let used = span(registers, this.b, 2 + usize::from(this.c) + 2 * keywords);
     let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };

@@ -7,13 +7,14 @@ use core::hint::cold_path;
 use core::slice::Iter;
 
 use tintype_core::ctypes::Cursor;
+use tintype_core::values::plain_element;
 use tintype_core::{ClosureCell, List, Result, Value, Vec};
 
 use super::frames::Handover;
 use super::registers::{let_go, own, read, release, small, take, write};
-use super::{HOST, access, arithmetic, call, exception, iteration, nested, path, rare};
+use super::{HOST, access, arithmetic, call, exception, iteration, joined, nested, path, rare};
 use crate::QUICK;
-use crate::bytecode::{Instruction, Op, flag};
+use crate::bytecode::{Instruction, Op, flag, relation};
 use crate::code::Code;
 
 /// Runs the instructions of a function that are `ahead`, and gives its result. If it has a frame, it may instead give a
@@ -118,15 +119,27 @@ pub(super) fn run<'a, 'r>(
             }
             /// Stores a part of the object, if there is one, and releases the object if it is a temporary.
             macro_rules! try_set_part {
-                ($option:expr) => {
+                ($option:expr, $then:expr) => {
                     if let Some(value) = $option {
                         if this.has(flag::TEMP_B) && this.a != this.b {
                             cold_path();
                             take(registers, this.b).discard();
                         }
-                        set!(value)
+                        write(registers, this.a, value);
+                        $then
                     }
                 };
+            }
+            /// Goes on after an access to an attribute.
+            macro_rules! accessed {
+                () => {{
+                    if HOST && this.has(flag::LEADS) {
+                        cold_path();
+                        ahead = joined::run(registers, code, ahead);
+                        continue 'run;
+                    }
+                    done!()
+                }};
             }
             macro_rules! test {
                 ($right:expr) => {{
@@ -137,7 +150,13 @@ pub(super) fn run<'a, 'r>(
                             attempt!(arithmetic::test(registers, code, this))
                         }
                     };
-                    if holds == this.has(flag::IF_TRUE) {
+                    branch!(holds)
+                }};
+            }
+            /// Takes or skips the jump after a test.
+            macro_rules! branch {
+                ($holds:expr) => {{
+                    if $holds == this.has(flag::IF_TRUE) {
                         let jump = certain!(ahead.as_slice().get(1));
                         jump!(jump);
                     }
@@ -183,7 +202,7 @@ pub(super) fn run<'a, 'r>(
                         try_set!(object!().downcast_exact::<ClosureCell>().and_then(|cell| cell.0.get()));
                     }
                     Op::GetAttr => {
-                        try_set_part!(site!().cache.try_load(object!()));
+                        try_set_part!(site!().cache.try_load(object!()), accessed!());
                         break 'access;
                     }
                     Op::SetAttr => {
@@ -193,14 +212,17 @@ pub(super) fn run<'a, 'r>(
                         } else if value.is_counted() || this.has(flag::TEMP_B) {
                             release(registers, this);
                         }
-                        done!();
+                        accessed!();
                     }
                     Op::GetItem => {
-                        try_set_part!(access::item_of_sequence(
-                            object!(),
-                            #[inline(always)]
-                            || operand!(c)
-                        ));
+                        try_set_part!(
+                            plain_element(
+                                object!(),
+                                #[inline(always)]
+                                || operand!(c).as_isize()
+                            ),
+                            done!()
+                        );
                         break 'access;
                     }
                     Op::SetItem => {
@@ -224,9 +246,29 @@ pub(super) fn run<'a, 'r>(
                         try_set!(
                             arithmetic::small_test(this.flags, operand!(b), operand!(c)).map(Value::bool)
                         );
+                        cold_path();
+                        attempt!(arithmetic::store_comparison(registers, code, this));
+                        done!();
                     }
                     Op::Not if HOST => try_set!(operand!(b).as_bool().map(|truth| Value::bool(!truth))),
                     Op::Unary if HOST => try_set!(arithmetic::small_unary(this.flags, operand!(b))),
+                    Op::Test
+                        if HOST
+                            && this.flags & !(flag::IF_TRUE | flag::TEMP_B | relation::NEGATED)
+                                == relation::IS =>
+                    {
+                        let holds = operand!(b).is(operand!(c)) != this.has(relation::NEGATED);
+                        release(registers, this);
+                        branch!(holds)
+                    }
+                    Op::Test
+                        if HOST
+                            && this.flags & relation::MASK == relation::CAUGHT_BY
+                            && operand!(c).as_type() == Some(object!().class()) =>
+                    {
+                        release(registers, this);
+                        branch!(true)
+                    }
                     Op::Test => test!(operand!(c)),
                     Op::TestSmall if HOST => test!(&small(this.a)),
                     Op::Jump => jump!(this),
@@ -235,6 +277,7 @@ pub(super) fn run<'a, 'r>(
                         let holds = match (value.as_bool(), value.as_isize()) {
                             (Some(holds), _) => holds,
                             (_, Some(number)) if HOST => number != 0,
+                            _ if HOST && value.is_none() => false,
                             _ => {
                                 cool!();
                                 attempt!(code.rt.truth(value))
@@ -262,11 +305,17 @@ pub(super) fn run<'a, 'r>(
                         go_to!(target)
                     }
                     Op::LoadMethod => {
-                        if this.flags == 0
+                        if !this.has(flag::APPEND)
                             && let Some(method) = site!().cache.try_method(object!())
                         {
-                            write(registers, this.a, method);
-                            write(registers, usize::from(this.a) + 1, object!().duplicate());
+                            let receiver = own(registers, code, this.b, this.has(flag::TEMP_B));
+                            // Both are free temporaries now, which hold no reference.
+                            let places = certain!(
+                                registers
+                                    .get_mut(usize::from(this.a)..)
+                                    .and_then(|rest| rest.first_chunk_mut())
+                            );
+                            core::mem::forget(core::mem::replace(places, [method, receiver]));
                             done!();
                         }
                         cool!();
@@ -308,6 +357,9 @@ pub(super) fn run<'a, 'r>(
                             set!(result);
                         }
                         cool!();
+                        if HOST && registers.get(at).is_some_and(|callee| !callee.is_counted()) {
+                            maybe_call!(call::call_native(registers, code, this))
+                        }
                         maybe_call!(call::call(registers, code, this, handover.as_deref_mut()))
                     }
                     Op::Return => {
@@ -323,7 +375,7 @@ pub(super) fn run<'a, 'r>(
                         let items = super::registers::span(registers, this.b, this.c);
                         set!(attempt!(access::tuple(code.rt, items)))
                     }
-                    Op::Unpack if HOST && iteration::unpack_tuple(registers, code, this) => done!(),
+                    Op::Unpack if HOST && iteration::unpack_plainly(registers, code, this) => done!(),
                     Op::Append if HOST => {
                         let item = own(registers, code, this.c, this.has(flag::TEMP_C));
                         attempt!(certain!(object!().downcast_exact::<List>()).items.push(code.rt, item));
@@ -338,6 +390,11 @@ pub(super) fn run<'a, 'r>(
                         super::registers::clear(certain!(
                             registers.get_mut(usize::from(this.a)..usize::from(this.b))
                         ));
+                        done!();
+                    }
+                    Op::Leave if HOST => {
+                        cold_path();
+                        exception::leave(code.rt, registers, this.a).discard();
                         done!();
                     }
                     // Nothing was raised, and nothing waits for the end of the block.
@@ -418,7 +475,9 @@ pub(super) fn run<'a, 'r>(
                     go_to!(after);
                 }
             }
-            if HOST && this.op <= Op::SetAttr && access::switch_class(registers, code, this) {
+            if HOST && this.op == Op::GetAttr && access::read_accessor(registers, code, this).is_some() {
+                done!();
+            } else if HOST && this.op <= Op::SetAttr && access::switch_class(registers, code, this) {
                 continue 'run;
             }
             maybe_call!(access::any(registers, code, this, handover.as_deref_mut()))

@@ -4,15 +4,14 @@ use tintype_core::{Args, BoundMethod, Exc, Exception, Raised, Result, Rt, Str, V
 
 use super::HOST;
 use super::call::{code_of, invoke};
-use super::registers::clear;
 use super::registers::compact::{span, take, write};
+use super::registers::{clear, let_go};
 use crate::bytecode::{NOTHING, Op};
 use crate::code::Code;
 use crate::traceback;
 
 /// Gives the position of the handler for what was raised before the instruction `next`. Without one, it empties
 /// the frame's registers and fails.
-#[cold]
 #[inline(never)]
 pub(super) fn catch<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) -> Result<usize> {
     let (rt, registers) = (code.rt, span(registers, 0, code.registers));
@@ -29,7 +28,7 @@ pub(super) fn catch<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usiz
         code.handlers.iter().filter(|handler| (handler.start as usize) < next && next <= handler.end as usize)
     {
         let state = handler.register + 1;
-        clear(registers.get_mut(usize::from(state) + 1..).unwrap_or_default());
+        release_all(registers.get_mut(usize::from(state) + 1..).unwrap_or_default());
         if handler.target == 0 {
             leave(rt, registers, handler.register);
             continue;
@@ -40,8 +39,13 @@ pub(super) fn catch<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usiz
     }
     #[cfg(feature = "full")]
     traceback::keep_locals(rt, &exception, span(registers, 0, code.locals));
-    clear(registers);
+    release_all(registers);
     Err(rt.rethrow(exception))
+}
+
+#[inline(always)]
+fn release_all(registers: &mut [Value<'_>]) {
+    if HOST { let_go(registers) } else { clear(registers) }
 }
 
 /// Does what [`Op::Leave`] does, and returns the state.

@@ -1,19 +1,21 @@
 //! Loops and unpacking.
 //!
 //! A loop has three registers. Over a range they hold the next number, the number after the last, and the step.
-//! Over a plain list or tuple they hold it and the next index. Otherwise they hold an iterator and `None`.
+//! Over a plain sequence they hold it and the next index. Otherwise they hold an iterator and `None`.
+
+use core::mem::{forget, replace};
 
 use tintype_core::values::{self, Range};
 use tintype_core::{List, Result, Rt, Tuple, Value, Vec, raise};
 
 use super::HOST;
-use super::access::item_of_sequence;
-use super::registers::{own, read, span, write};
+use super::registers::{own, read, span};
 use crate::bytecode::{Instruction, flag};
 use crate::code::Code;
 
+/// Whether [`values::plain_element`] gives all its items.
 fn is_plain_sequence(value: &Value<'_>) -> bool {
-    value.downcast_exact::<List>().is_some() || value.downcast_exact::<Tuple>().is_some()
+    value.downcast_exact::<List>().is_some() || values::plain_element(value, || Some(0)).is_some()
 }
 
 pub(super) fn start<'r>(rt: Rt<'r>, iterable: &Value<'r>, state: &mut [Value<'r>]) -> Result<()> {
@@ -53,7 +55,7 @@ pub(super) fn next_item<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], state: u16)
     let [source, index] = span(registers, state, 2u16) else { return Ok(Value::UNSET) };
     let item = match index.as_isize() {
         Some(position) if HOST => {
-            let item = item_of_sequence(source, || index).filter(|_| position >= 0);
+            let item = values::plain_element(source, || Some(position));
             index.assign(Value::int(position.wrapping_add(1)));
             item
         }
@@ -69,19 +71,31 @@ pub(super) fn next_item<'r>(rt: Rt<'r>, registers: &mut [Value<'r>], state: u16)
     }))
 }
 
-/// Runs an [`Op::Unpack`](crate::bytecode::Op::Unpack) of a plain tuple of the right length, and says whether it did.
+/// Runs an [`Op::Unpack`](crate::bytecode::Op::Unpack) of a plain list or tuple of the right length, and says whether
+/// it did.
 #[inline(never)]
-pub(super) fn unpack_tuple<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> bool {
-    let source = read(registers, code, this.b).downcast_exact::<Tuple>();
-    let fits = source.is_some_and(|tuple| tuple.items().len() == usize::from(this.c));
-    if fits {
-        let tuple = own(registers, code, this.b, this.has(flag::TEMP_B));
-        for (at, item) in tuple.as_tuple().unwrap_or_default().iter().enumerate() {
-            write(registers, usize::from(this.a) + at, item.duplicate());
-        }
-        tuple.discard();
+pub(super) fn unpack_plainly<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> bool {
+    let (source, count) = (read(registers, code, this.b), usize::from(this.c));
+    let length = match source.downcast_exact::<Tuple>() {
+        Some(tuple) => Some(tuple.items().len()),
+        None => source.downcast_exact::<List>().map(|list| list.items.len()),
+    };
+    if length != Some(count) {
+        return false;
     }
-    fits
+    let source = own(registers, code, this.b, this.has(flag::TEMP_B));
+    // The places are free temporaries, which hold no reference.
+    let places = span(registers, this.a, count).iter_mut();
+    match source.downcast_exact::<Tuple>() {
+        Some(tuple) => {
+            places.zip(tuple.items()).for_each(|(place, item)| forget(replace(place, item.duplicate())))
+        }
+        None => places.zip(0..).for_each(|(place, index)| {
+            forget(replace(place, values::plain_element(&source, || Some(index)).unwrap_or_default()))
+        }),
+    }
+    source.discard();
+    true
 }
 
 /// Fills `targets` with the items of `iterable`. The one at `starred` gets a list of the items that are left over.

@@ -14,6 +14,7 @@ mod exception;
 mod frames;
 mod import;
 mod iteration;
+mod joined;
 mod nested;
 mod path;
 mod rare;
@@ -30,6 +31,7 @@ pub(crate) use arithmetic::{binary, unary};
 use bind::Shape;
 pub use import::Finder;
 pub(crate) use import::import;
+pub(crate) use joined::mark as join_accesses;
 
 /// How deep calls can nest, as in CPython.
 const MAX_DEPTH: usize = 1000;

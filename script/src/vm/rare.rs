@@ -96,7 +96,7 @@ fn evaluate<'r>(
         Op::AddSmall | Op::SubtractSmall | Op::BinarySmall if HOST => {
             arithmetic::binary(rt, this.flags, b, &small(this.c))
         }
-        Op::Compare => arithmetic::compare(rt, this.flags, b, c),
+        Op::Compare if !HOST => arithmetic::compare(rt, this.flags, b, c),
         Op::LoadConstant => expect(code.constants.get(this.wide())).cloned(),
         Op::LoadName => class::load_name(rt, code, b, expect(code.globals.get(usize::from(this.c)))?),
         Op::MakeCell => Ok(rt.new_object(ClosureCell(b.clone().into_option().into()))?.into()),
@@ -123,7 +123,8 @@ fn unbound<'r>(rt: Rt<'r>, name: &Value<'r>, is_local: bool) -> Raised {
 }
 
 /// The instructions that have no result and change no register.
-#[inline(never)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Instruction) -> Result<()> {
     let (a, b, c) =
         (read(registers, code, this.a), read(registers, code, this.b), read(registers, code, this.c));
@@ -136,7 +137,12 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
             code.module.remove_str(name).map(drop).ok_or_else(|| not_defined(rt, name.as_value()))
         }
         Op::DeleteAttr => rt.delattr(b, &expect(code.sites.get(usize::from(this.c)))?.name),
-        Op::DeleteItem => rt.delitem(b, c),
+        Op::DeleteItem => match b.downcast_exact::<Dict>() {
+            Some(dict) if HOST => {
+                dict.remove(rt, c)?.map(drop).ok_or_else(|| rt.raise_with(Exc::KeyError.class(), c))
+            }
+            _ => rt.delitem(b, c),
+        },
         Op::StoreCell => {
             expect(b.downcast::<ClosureCell>())?.0.replace(a.clone().into_option());
             Ok(())
@@ -178,7 +184,8 @@ fn check_keywords<'r>(rt: Rt<'r>, keywords: &Dict<'r>, count: usize) -> Result<(
 }
 
 /// The instructions that read or write several registers.
-#[inline(never)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn rearrange<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &mut [Value<'r>], this: &Instruction) -> Result<()> {
     if this.op >= Op::MakeFunction {
         let used = span(registers, this.b, this.c);

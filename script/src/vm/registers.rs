@@ -80,7 +80,8 @@ pub(super) fn let_go(registers: &mut [Value<'_>]) {
 }
 
 /// Empties `registers`, last first.
-#[inline(never)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline)]
 pub(super) fn clear(registers: &mut [Value<'_>]) {
     for register in registers.iter_mut().rev() {
         register.assign(Value::UNSET);

@@ -21,7 +21,7 @@ pub(super) fn format<'r>(
     } else if converted.as_exact_str().is_some() {
         Ok(converted)
     } else if crate::HOST && converted.as_isize().is_some() {
-        rt.repr(&converted).map(Value::from)
+        values::int::to_text(rt, &converted, values::int::Base::Decimal)
     } else {
         values::format::format(rt, &converted, &name!("").to_value(rt))
     }
@@ -47,10 +47,13 @@ fn escape<'r>(rt: Rt<'r>, text: &Str<'r>) -> Result<Value<'r>> {
 }
 
 pub(super) fn join<'r>(rt: Rt<'r>, parts: &[Value<'r>]) -> Result<Value<'r>> {
-    let texts = || parts.iter().filter_map(Value::as_str).map(Str::as_bytes);
-    let length = texts().fold(0usize, |length, text| length.saturating_add(text.len()));
+    let mut length = 0usize;
+    for part in parts {
+        length = length.saturating_add(part.as_str().map_or(0, Str::len));
+    }
     Str::build(rt, values::STR.get(), length, &mut |mut rest| {
-        for text in texts() {
+        for part in parts {
+            let text = part.as_str().map_or(&[][..], Str::as_bytes);
             if let Some(place) = rest.split_off_mut(..text.len()) {
                 place.copy_from_slice(text);
             }

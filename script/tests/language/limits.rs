@@ -94,3 +94,13 @@ fn a_step_budget_ends_a_script_that_catches_everything() {
 fn any_allocation_can_fail() {
     assert!(fail_each_allocation(|rt| Interpreter::new(rt)?.run(include_str!("tour.py"), "tour.py")) > 300);
 }
+
+#[test]
+fn calls_go_as_deep_on_a_small_native_stack_as_on_a_large_one() {
+    let source = "def f(n):\n try: return f(n + 1)\n except RecursionError: return n\nprint(f(1))";
+    for stack in [64 << 10, 600 << 10, 3 << 19] {
+        let mut runtime = Runtime::new(&std::alloc::System, Options { stack, ..Options::default() }).unwrap();
+        // CPython's limit of 1,000 frames includes the script's own.
+        assert_eq!(run_in(&mut runtime, source), "999\n", "{stack}");
+    }
+}

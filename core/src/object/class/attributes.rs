@@ -7,7 +7,7 @@ use crate::object::runtime::Rt;
 use crate::object::slot::Slot;
 use crate::object::storage::{Dict, Str};
 use crate::object::value::{Value, tag};
-use crate::raise;
+use crate::{Exc, Exception, Native, raise};
 
 impl<'r> Type<'r> {
     /// `type.__getattribute__`, with `UNSET` for an attribute that is nowhere.
@@ -24,6 +24,22 @@ impl<'r> Type<'r> {
             return rt.bind(attribute, None, self);
         }
         rt.bind(meta, Some(this), self.metaclass())
+    }
+
+    /// `type.__setattr__`, or `type.__delattr__` for `None`.
+    pub(crate) fn assign_attribute(
+        &self,
+        rt: Rt<'r>,
+        this: &Value<'r>,
+        name: &Str<'r>,
+        value: Option<&Value<'r>>,
+    ) -> Result<()> {
+        self.mutable(rt, name)?;
+        let descriptor = self.metaclass().find(rt, name);
+        if descriptor.class().has(flag::SET) {
+            return rt.set_through(&descriptor, this, value);
+        }
+        self.set_own_attribute(rt, name, value)
     }
 
     /// Stores an attribute in the class's own dictionary, or removes it for `None`. It asks no descriptor and
@@ -142,11 +158,25 @@ impl<'r> Type<'r> {
         if let ([only], 0, true) = (args.positional(), args.keyword_count(), self.is(&super::TYPE)) {
             return Ok(only.class().to_value(rt));
         }
+        if cfg!(target_pointer_width = "64") && args.keyword_count() == 0 && self.is_plain_exception(rt) {
+            return Exception::new(rt, self, args.positional());
+        }
         let instance = self.call_new(rt, this, args)?;
         if instance.class().has(flag::INIT) && instance.class().is_subclass(self) {
             rt.check_initializer_result(&rt.call_slot(&instance, Slot::Init, args)?)?;
         }
         Ok(instance)
+    }
+
+    /// Whether calling the class only stores the arguments, as `BaseException` does.
+    #[inline(always)]
+    fn is_plain_exception(&self, rt: Rt<'r>) -> bool {
+        let inherits = |slot: Slot| {
+            self.find(rt, slot.name())
+                .as_native()
+                .is_some_and(|native| native.owner().is(Exc::BaseException.class()))
+        };
+        core::ptr::eq(self.layout(), Exception::LAYOUT) && inherits(Slot::New) && inherits(Slot::Init)
     }
 
     /// Calls `__new__`. `this` is the class as a value.

@@ -47,12 +47,7 @@ impl<'r> HeapType<'r> {
 
     #[slots(SetAttr..=DelAttr)]
     fn set_attribute(rt: Rt<'r>, this: &This<'r>, name: &Str<'r>, value: Option<&Value<'r>>) -> Result<()> {
-        this.mutable(rt, name)?;
-        let descriptor = this.metaclass().find(rt, name);
-        if descriptor.class().has(super::flag::SET) {
-            return rt.set_through(&descriptor, this.as_value(), value);
-        }
-        this.set_own_attribute(rt, name, value)
+        this.assign_attribute(rt, this.as_value(), name, value)
     }
 
     #[cfg(feature = "values")]

@@ -103,6 +103,30 @@ impl<'r> Rt<'r> {
         } else {
             self.call_slot_with(this, Slot::GetAttribute, &name.to_value(self), None)
         };
+        self.or_from_hook(found, this, class, name)
+    }
+
+    /// `this.name`, where the class has this data descriptor and no `__getattribute__`.
+    #[inline(never)]
+    pub(crate) fn get_through(
+        self,
+        descriptor: Value<'r>,
+        this: &Value<'r>,
+        name: &Str<'r>,
+    ) -> Result<Value<'r>> {
+        let class = this.class();
+        self.or_from_hook(self.bind(descriptor, Some(this), class), this, class, name)
+    }
+
+    /// Asks `__getattr__` for what has not been `found`.
+    #[inline(always)]
+    fn or_from_hook(
+        self,
+        found: Result<Value<'r>>,
+        this: &Value<'r>,
+        class: &Type<'r>,
+        name: &Str<'r>,
+    ) -> Result<Value<'r>> {
         if !class.has(flag::GETATTR)
             || found.as_ref().map_or_else(|_| !self.catch(Exc::AttributeError), |value| !value.is_unset())
         {

@@ -14,12 +14,22 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 impl<'r> Rt<'r> {
     /// `callee(*args)`. [`Value::call`] converts Rust arguments first.
     pub fn call(self, callee: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
-        // Script functions, closures and foreign functions all have a native `__call__`.
-        if cfg!(target_pointer_width = "64")
-            && let Some(class) = callee.heap_class().filter(|class| !class.is_metaclass())
-            && let Some(native) = class.cached_native_method(self, Slot::Call.name())
-        {
-            return native.call(self, callee, args);
+        if cfg!(target_pointer_width = "64") {
+            match (callee.as_native(), callee.as_type()) {
+                (Some(native), _) if native.kind() == tag::FUNCTION => {
+                    return native.call(self, Value::none(), args);
+                }
+                (_, Some(class)) if class.metaclass().is(&TYPE) => {
+                    return class.instantiate(self, callee, args);
+                }
+                // Script functions, closures and foreign functions all have a native `__call__`.
+                (None, None)
+                    if let Some(native) = callee.class().cached_native_method(self, Slot::Call.name()) =>
+                {
+                    return native.call(self, callee, args);
+                }
+                _ => {}
+            }
         }
         self.call_anything(callee, args)
     }
@@ -103,6 +113,12 @@ impl<'r> Rt<'r> {
     #[inline(never)]
     fn invoke_object(self, method: &Value<'r>, this: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         if method.class().has(flag::BINDS) {
+            if cfg!(target_pointer_width = "64")
+                && let ([] | [_], 0) = (args.positional(), args.keyword_count())
+                && let Some(native) = method.class().cached_native_method(self, Slot::Call.name())
+            {
+                return with_pair(this, args.get(0), |args| native.call(self, method, args));
+            }
             return self.call_prepending(method, &[this], args);
         }
         self.check_stack()?;

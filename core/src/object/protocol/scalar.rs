@@ -20,18 +20,12 @@ impl<'r> Rt<'r> {
 
     #[inline(never)]
     fn truth_of_object(self, value: &Value<'r>) -> Result<bool> {
-        if let Some(number) = value.as_isize() {
-            return Ok(number != 0);
+        if let Some(truth) = value.plain_truth() {
+            return Ok(truth);
         }
-        if value.is_none() {
-            return Ok(false);
-        }
-        if cfg!(target_pointer_width = "64") {
-            let len = value.downcast_exact::<crate::List>().map(|list| list.items.len());
-            let len = len.or_else(|| value.as_exact_str().map(Str::len));
-            if let Some(len) = len.or_else(|| value.downcast_exact::<crate::Dict>().map(|dict| dict.len())) {
-                return Ok(len != 0);
-            }
+        let defines = |slot: Slot| !value.class().find(self, slot.name()).is_unset();
+        if cfg!(target_pointer_width = "64") && !defines(Slot::Bool) && !defines(Slot::Len) {
+            return Ok(true);
         }
         let truth = self.call_slot(value, Slot::Bool, Args::NONE)?;
         if truth.is_unset() {
@@ -121,5 +115,37 @@ impl<'r> Rt<'r> {
     #[inline(never)]
     fn text_from(self, value: &Value<'r>, slot: Slot) -> Result<Obj<'r, Str<'r>>> {
         self.call_slot(value, slot, Args::NONE)?.into_str().map_err(|other| self.wrong_result(slot, &other))
+    }
+}
+
+impl Value<'_> {
+    /// [`Rt::truth`] of a small integer or a singleton, and on a host of a plain container.
+    #[inline(always)]
+    fn plain_truth(&self) -> Option<bool> {
+        if let Some(truth) = self.as_bool() {
+            Some(truth)
+        } else if let Some(number) = self.as_isize() {
+            Some(number != 0)
+        } else if self.is_none() {
+            Some(false)
+        } else {
+            if cfg!(target_pointer_width = "64") { Some(self.plain_len()? != 0) } else { None }
+        }
+    }
+
+    /// [`Rt::len`] of a list, and on a host of a tuple, a dictionary or ASCII text, but not of a subclass.
+    #[inline(always)]
+    pub(crate) fn plain_len(&self) -> Option<usize> {
+        if let Some(list) = self.downcast_exact::<crate::List>() {
+            Some(list.items.len())
+        } else if !cfg!(target_pointer_width = "64") {
+            None
+        } else if let Some(text) = self.as_exact_str() {
+            text.is_ascii().then(|| text.len())
+        } else if let Some(tuple) = self.downcast_exact::<crate::Tuple>() {
+            Some(tuple.items().len())
+        } else {
+            Some(self.downcast_exact::<crate::Dict>()?.len())
+        }
     }
 }

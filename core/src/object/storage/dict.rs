@@ -25,7 +25,8 @@ struct Entry<'r> {
 #[derive(Default)]
 struct Table<'r> {
     entries: Vec<'r, Entry<'r>>,
-    /// Open addressing over a power of two: an entry's position plus one, or zero. Empty if there is no index.
+    /// Open addressing over a power of two: an entry's position plus one, or zero. Above that are the entry's
+    /// [`mark`]. Empty if there is no index.
     index: Vec<'r, u32>,
     live: usize,
 }
@@ -40,12 +41,27 @@ impl Drop for Table<'_> {
 struct Probe {
     slot: usize,
     perturb: usize,
+    /// How many slots have been tried.
+    steps: usize,
+}
+
+/// How many slots in one cache line are tried before a jump. A microcontroller has no cache.
+const GROUP: usize = if cfg!(target_pointer_width = "64") { 8 } else { 1 };
+
+/// Bits of a hash, where positions leave room for them. They spare a search the visits to most other entries.
+#[inline(always)]
+fn mark(hash: usize, slots: usize) -> u32 {
+    if GROUP == 1 {
+        0
+    } else {
+        ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32 & (slots as u32).wrapping_neg()
+    }
 }
 
 impl<'r> Table<'r> {
     #[inline(always)]
     fn probe(&self, hash: usize) -> Probe {
-        Probe { slot: if self.index.is_empty() { 0 } else { hash }, perturb: hash }
+        Probe { slot: if self.index.is_empty() { 0 } else { hash }, perturb: hash, steps: 0 }
     }
 
     /// The next live entry with this hash, and its position.
@@ -56,7 +72,12 @@ impl<'r> Table<'r> {
                 probe.slot += 1;
                 probe.slot - 1
             } else {
-                (*self.index.get(probe.advance(self.index.len()))? as usize).wrapping_sub(1)
+                let slots = self.index.len();
+                let slot = *self.index.get(probe.advance(slots)).filter(|&&slot| slot != 0)?;
+                match (slot ^ mark(hash, slots)) as usize {
+                    position if GROUP == 1 || position < slots => position.wrapping_sub(1),
+                    _ => continue,
+                }
             };
             let entry = self.entries.get(position)?;
             if entry.hash == hash && !entry.key.is_unset() {
@@ -66,10 +87,11 @@ impl<'r> Table<'r> {
     }
 
     fn add_to_index(index: &mut [u32], hash: usize, position: usize) {
-        let mut probe = Probe { slot: hash, perturb: hash };
+        let mut probe = Probe { slot: hash, perturb: hash, steps: 0 };
+        let marked = (position as u32 + 1) | mark(hash, index.len());
         while let Some(slot) = index.get_mut(probe.advance(index.len())) {
             if *slot == 0 {
-                return *slot = position as u32 + 1;
+                return *slot = marked;
             }
         }
     }
@@ -86,9 +108,12 @@ impl<'r> Table<'r> {
 impl Probe {
     #[inline(always)]
     fn advance(&mut self, slots: usize) -> usize {
-        let slot = self.slot & slots.wrapping_sub(1);
-        self.perturb >>= 5;
-        self.slot = slot.wrapping_mul(5).wrapping_add(self.perturb).wrapping_add(1);
+        let slot = (self.slot ^ (self.steps % GROUP)) & slots.wrapping_sub(1);
+        self.steps = self.steps.wrapping_add(usize::from(GROUP > 1));
+        if self.steps.is_multiple_of(GROUP) {
+            self.perturb >>= 5;
+            self.slot = self.slot.wrapping_mul(5).wrapping_add(self.perturb).wrapping_add(1);
+        }
         slot
     }
 }
@@ -161,15 +186,27 @@ impl<'r> Dict<'r> {
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn find(&self, rt: Rt<'r>, key: &Value<'r>, hash: usize) -> Result<Option<usize>> {
         if cfg!(target_pointer_width = "64") {
-            match self.with(|table| {
-                table.candidate(&mut table.probe(hash), hash).map(|(at, entry)| (at, entry.key.is(key)))
-            }) {
+            // Nearly always the first candidate decides, and is the very same object.
+            match self.with(
+                #[inline(always)]
+                |table| {
+                    table.candidate(&mut table.probe(hash), hash).map(|(at, entry)| (at, entry.key.is(key)))
+                },
+            ) {
                 None => return Ok(None),
                 Some((position, true)) => return Ok(Some(position)),
+                Some((position, false)) if self.has_text_at(position, key) => return Ok(Some(position)),
                 Some(_) => {}
             }
         }
         self.find_by_equality(rt, key, hash)
+    }
+
+    #[inline(never)]
+    fn has_text_at(&self, position: usize, key: &Value<'r>) -> bool {
+        self.with(|table| {
+            table.entries.get(position).and_then(|entry| entry.key.equals_plainly(key)) == Some(true)
+        })
     }
 
     #[cfg_attr(target_pointer_width = "64", inline(never))]
@@ -300,6 +337,7 @@ impl<'r> Dict<'r> {
     }
 
     /// The value for `key`.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn get(&self, rt: Rt<'r>, key: &Value<'r>) -> Result<Option<Value<'r>>> {
         Ok(self.find(rt, key, rt.hash(key)? as usize)?.and_then(|position| self.value_at(position)))
     }
@@ -312,7 +350,7 @@ impl<'r> Dict<'r> {
     /// Stores a value for `key`.
     pub fn insert(&self, rt: Rt<'r>, key: &Value<'r>, value: &Value<'r>) -> Result<()> {
         let hash = rt.hash(key)? as usize;
-        self.store(rt, key, hash, value, &|| self.find(rt, key, hash)).map(drop)
+        self.store(rt, key, hash, value, &|| self.find(rt, key, hash)).map(Value::discard)
     }
 
     /// Stores a value for the key whose text is `name`.

@@ -30,7 +30,7 @@ impl Float {
     #[cfg(feature = "values")]
     #[slots(Add..=RMod, DivMod..=RDivMod)]
     fn arithmetic<'r>(rt: Rt<'r>, this: &Value<'r>, other: &Value<'r>, slot: Slot) -> Result<Value<'r>> {
-        let (a, b) = if slot.is_reflected() { (other, this) } else { (this, other) };
+        let (a, b) = slot.operands(this, other);
         binary(rt, slot.plain(), a, b)
     }
 

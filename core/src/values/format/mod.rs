@@ -25,6 +25,12 @@ pub(crate) fn float_repr(rt: Rt<'_>, x: f64) -> Result<Value<'_>> {
 /// # Ok(()) }).unwrap();
 /// ```
 pub fn format<'r>(rt: Rt<'r>, value: &Value<'r>, spec: &Value<'r>) -> Result<Value<'r>> {
+    if super::HOST
+        && (value.as_isize().is_some() || value.as_exact_float().is_some() || value.as_exact_str().is_some())
+        && let Some(spec) = spec.as_exact_str()
+    {
+        return standard(rt, value, spec);
+    }
     match rt.call_slot(value, Slot::Format, Args::one(spec))? {
         text if text.as_str().is_some() => Ok(text),
         other => Err(rt.wrong_result(Slot::Format, &other)),

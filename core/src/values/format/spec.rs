@@ -44,6 +44,7 @@ struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
     /// Takes the next byte if it is one of these; else gives zero.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn take(&mut self, choices: &[u8]) -> u8 {
         match self.0 {
             [byte, rest @ ..] if choices.iter().any(|choice| choice == byte) => {
@@ -90,6 +91,9 @@ impl<'a> Spec<'a> {
     /// Parses a spec for `value`, whose presentation type is `kind` unless the spec says otherwise.
     pub fn parse<'r>(rt: Rt<'r>, text: &'a [u8], value: &Value<'r>, kind: &'static [u8]) -> Result<Self> {
         const ALIGNMENTS: &[u8] = b"<>=^";
+        if let (true, [kind @ (b'b' | b'd' | b'o' | b'x' | b'X')], b"d") = (crate::values::HOST, text, kind) {
+            return Ok(Spec { kind: *kind, kind_text: text, ..Spec::PLAIN });
+        }
         let (first, rest, _) = split_characters(text, 1);
         let mut reader = Reader(rest);
         let (mut fill, mut align) = (Some(first), reader.take(ALIGNMENTS));

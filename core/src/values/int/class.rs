@@ -43,7 +43,7 @@ impl BigInt {
     #[cfg(feature = "values")]
     #[slots(Add..=RMod, DivMod..=ROr)]
     fn arithmetic<'r>(rt: Rt<'r>, this: &Value<'r>, other: &Value<'r>, slot: Slot) -> Result<Value<'r>> {
-        let (a, b) = if slot.is_reflected() { (other, this) } else { (this, other) };
+        let (a, b) = slot.operands(this, other);
         binary(rt, slot.plain(), a, b)
     }
 
@@ -56,7 +56,7 @@ impl BigInt {
         modulus: Option<&Value<'r>>,
         slot: Slot,
     ) -> Result<Value<'r>> {
-        let (a, b) = if slot.is_reflected() { (other, this) } else { (this, other) };
+        let (a, b) = slot.operands(this, other);
         power(rt, a, b, modulus.unwrap_or(Value::none()))
     }
 

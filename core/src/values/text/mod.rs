@@ -35,9 +35,9 @@ pub(super) fn search(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     }
 }
 
-/// Makes a `str`. On a host, one of a single ASCII character needs no heap.
-#[inline]
-pub(super) fn substring<'r>(rt: Rt<'r>, bytes: &[u8]) -> Result<Value<'r>> {
+/// The `str` of one ASCII character, which on a host needs no heap.
+#[inline(always)]
+pub(super) fn single<'r>(byte: u8) -> Option<Value<'r>> {
     static SINGLE: [NameRecord<1>; 128] = {
         let (mut records, mut byte) = ([const { NameRecord::new("?") }; 128], 0);
         while let Ok(text) = str::from_utf8(&[byte]) {
@@ -45,8 +45,14 @@ pub(super) fn substring<'r>(rt: Rt<'r>, bytes: &[u8]) -> Result<Value<'r>> {
         }
         records
     };
+    if HOST { Some(Name::new(SINGLE.get(usize::from(byte))?).value()) } else { None }
+}
+
+/// Makes a `str`, with no heap if it can.
+#[inline]
+pub(super) fn substring<'r>(rt: Rt<'r>, bytes: &[u8]) -> Result<Value<'r>> {
     match bytes {
-        [byte] if HOST && let Some(record) = SINGLE.get(usize::from(*byte)) => Ok(Name::new(record).value()),
+        [byte] if let Some(text) = single(*byte) => Ok(text),
         _ => rt.new_str(bytes),
     }
 }

@@ -10,6 +10,8 @@
 
 mod derive;
 mod lower;
+#[cfg(feature = "patch")]
+mod marks;
 mod measure;
 mod names;
 #[cfg(feature = "patch")]

@@ -1,18 +1,18 @@
 //! `svdtools` patches. The files are loaded here, so that they are decoded and bounded as SVD files are and
 //! an error names its file and line; `svdtools` then applies the merged patch to the repaired SVD text.
 
-use std::collections::HashSet;
 use std::io::read_to_string;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use roxmltree::Document;
 use svdtools::patch::{Config, EncoderConfig, process_reader};
 use yaml_rust2::yaml::Hash;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::tree::PATCHED_MARK;
-use super::{import, repair, spelling, text, xml};
+use super::marks::{
+    check_patterns, names_in, protect_marks, refuse_marks_on_derived, refuse_marks_on_nothing,
+};
+use super::{import, repair, text, xml};
 use crate::svd::{Device, Error, limits};
 
 pub(super) fn open(file: &Path) -> Result<Device, Error> {
@@ -22,6 +22,7 @@ pub(super) fn open(file: &Path) -> Result<Device, Error> {
         return Err(Error::new(None, "a patch needs an `_svd:` line that names its SVD file"));
     };
     protect_marks(&mut patch)?;
+    check_patterns(&patch)?;
     // `_copy` finds other SVD files from here.
     let own_path = std::path::absolute(file).map_err(|error| Error::new(None, error))?;
     patch.insert(key("_path"), key(&own_path.to_string_lossy()));
@@ -43,87 +44,16 @@ pub(super) fn open(file: &Path) -> Result<Device, Error> {
     Ok(Device { files: loader.files, ..device })
 }
 
-/// svdtools ignores a word that it does not know, and any side effect that is put on a register, and a lost
-/// mark means stray writes. So words are respelt or refused, and each side effect also travels in a property
-/// that svdtools does set on registers and that a map has no use for.
-fn protect_marks(rules: &mut Hash) -> Result<(), Error> {
-    type Respell = fn(&str) -> Option<&'static str>;
-    let properties: [(_, Respell, _); 3] = [
-        ("access", spelling::access, None),
-        ("modifiedWriteValues", spelling::write_effect, Some("displayName")),
-        ("readAction", spelling::read_action, Some("alternateRegister")),
-    ];
-    for (property, respell, carrier) in properties {
-        let Some(Yaml::String(word)) = rules.get_mut(&key(property)) else { continue };
-        let standard =
-            respell(word).ok_or_else(|| Error::new(None, format!("{property} `{word}` is unknown")))?;
-        *word = standard.into();
-        rules.extend(carrier.map(|carrier| (key(carrier), key(&format!("{PATCHED_MARK}{standard}")))));
-    }
-    rules.values_mut().filter_map(Yaml::as_mut_hash).try_for_each(protect_marks)
-}
-
-fn is_mark(rule: &str) -> bool {
-    matches!(rule, "modifiedWriteValues" | "readAction") || rule.starts_with("_W") || rule.starts_with("_R")
-}
-
-fn names_in<'a>(documents: &'a [Document]) -> HashSet<&'a str> {
-    let nodes = documents.iter().flat_map(Document::descendants);
-    nodes.filter(|node| node.has_tag_name("name")).filter_map(|node| node.text()).map(str::trim).collect()
-}
-
-/// svdtools also ignores `NAME: {_W1C: {}}`, or one name of a list, that matches nothing. This catches a name that
-/// is not a pattern, and that the file has nowhere, before or after the patch.
-fn refuse_marks_on_nothing(rules: &Yaml, known: &HashSet<&str>) -> Result<(), Error> {
-    for (name, inner) in rules.as_hash().into_iter().flatten() {
-        let is_marked =
-            inner.as_hash().into_iter().flat_map(Hash::keys).filter_map(Yaml::as_str).any(is_mark);
-        if let Some(names) = name.as_str().filter(|name| is_marked && !name.starts_with('_'))
-            && names.chars().all(|letter| letter.is_alphanumeric() || "_,".contains(letter))
-            && let Some(name) = names.split(',').find(|name| !known.contains(name))
-        {
-            return Err(Error::new(None, format!("`{name}` is marked, but nothing has that name")));
-        }
-        refuse_marks_on_nothing(inner, known)?;
-    }
-    Ok(())
-}
-
-/// svdtools also ignores the rules for a peripheral that only has its base's registers.
-fn refuse_marks_on_derived(patch: &Hash, document: &Document) -> Result<(), Error> {
-    fn has_mark(rules: &Yaml) -> bool {
-        rules
-            .as_hash()
-            .into_iter()
-            .flatten()
-            .any(|(name, inner)| name.as_str().is_some_and(is_mark) || has_mark(inner))
-    }
-    if ["_copy", "_rebase"].into_iter().any(|rule| patch.contains_key(&key(rule))) {
-        return Ok(());
-    }
-    for peripheral in document.descendants().filter(|node| node.has_tag_name("peripheral")) {
-        let child = |tag| peripheral.children().find(|child| child.has_tag_name(tag));
-        if let Some(base) = peripheral.attribute("derivedFrom")
-            && let Some(name) = child("name").and_then(|name| name.text())
-            && child("registers").is_none()
-            && patch.get(&key(name)).is_some_and(has_mark)
-        {
-            return Err(Error::new(None, format!("{name} is derived from {base}: put its marks on {base}")));
-        }
-    }
-    Ok(())
-}
-
 fn apply(xml: &str, patch: &Yaml) -> Result<String, String> {
     let process = || {
         let patched = process_reader(xml.as_bytes(), patch, &EncoderConfig::default(), &Config::default());
         read_to_string(patched.map_err(|error| format!("{error:#}"))?).map_err(|error| error.to_string())
     };
-    // svdtools panics on some mistakes, such as an unclosed bracket in a pattern.
+    // svdtools panics on some mistakes.
     catch_unwind(AssertUnwindSafe(process)).unwrap_or_else(|_| Err("svdtools cannot apply this patch".into()))
 }
 
-fn key(name: &str) -> Yaml {
+pub(super) fn key(name: &str) -> Yaml {
     Yaml::String(name.into())
 }
 
