@@ -118,8 +118,9 @@ mod route {
         sites: [Site<'r>; SITES],
         /// Recent Rust strings, by hash.
         names: [Field<'r>; SITES],
-        /// The version tag of the last class that was found to make a zeroed record and no more.
-        plain_record: Cell<usize>,
+        /// The version tag, the size and the alignment of the last class that was found to make a zeroed record and
+        /// no more.
+        plain_record: Cell<[usize; 3]>,
     }
 
     impl Default for Sites<'_> {
@@ -127,7 +128,7 @@ mod route {
             Sites {
                 sites: core::array::from_fn(|_| Site::default()),
                 names: [const { Field::empty() }; SITES],
-                plain_record: Cell::new(2),
+                plain_record: Cell::new([2, 0, 0]),
             }
         }
     }
@@ -180,12 +181,18 @@ mod route {
     fn construct<'r>(rt: Rt<'r>, class: &Type<'r>, this: &Value<'r>) -> Result<Value<'r>> {
         #[cfg(feature = "values")]
         {
+            use crate::ctypes::{CData, StgInfo, is_plain_record};
             let known = &rt.nearest_state::<Sites>()?.plain_record;
-            if known.get() == class.version() {
-                return crate::ctypes::CData::new(rt, class).map(Value::from);
-            }
-            if crate::ctypes::is_plain_record(rt, class) {
-                known.set(class.cache_tag(rt).max(2));
+            let [version, size, align] = known.get();
+            if version == class.version() {
+                return CData::allocate(rt, class, size, align).map(Value::from);
+            } else if is_plain_record(rt, class) {
+                // The first instance makes the layout final.
+                let (record, info) = (rt.call(this, Args::NONE)?, StgInfo::require(rt, class)?);
+                if is_plain_record(rt, class) {
+                    known.set([class.cache_tag(rt).max(2), info.size(), info.align()]);
+                }
+                return Ok(record);
             }
         }
         rt.call(this, Args::NONE)

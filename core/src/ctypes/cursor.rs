@@ -145,6 +145,7 @@ impl<'a, 'r> Cursor<'a, 'r> {
     }
 
     /// The spot, if its device decides what the key means. Names with a leading underscore may be the class's.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn foreign(&self, key: Key<'_, 'r>) -> Option<Spot<'a, 'r>> {
         let spot = self.object.spot()?;
         if !self.class.is_subclass(FOREIGN.get())

@@ -279,13 +279,14 @@ impl<'r> Rt<'r> {
     #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub(crate) fn nearest_state<T: Native<'r> + Default>(self) -> Result<&'r T> {
-        self.existing_nearest_state().map_or_else(
-            || {
-                self.state::<T>()
-                    .inspect(|&state| self.inner().nearest.set((T::LAYOUT, ptr::from_ref(state).cast())))
-            },
-            Ok,
-        )
+        #[cold]
+        fn find<'r, T: Native<'r> + Default>(rt: Rt<'r>) -> Result<&'r T> {
+            rt.state::<T>().inspect(|&state| rt.inner().nearest.set((T::LAYOUT, ptr::from_ref(state).cast())))
+        }
+        match self.existing_nearest_state() {
+            Some(state) => Ok(state),
+            None => find(self),
+        }
     }
 
     #[cfg(target_pointer_width = "64")]

@@ -60,11 +60,18 @@ impl Simulator {
 }
 
 fn simulator<'r>(rt: Rt<'r>) -> Result<&'r Simulator> {
-    rt.state::<Attached>()?.sim.get().ok_or_else(|| raise!(rt, RuntimeError, "no simulator is attached"))
+    rt.state::<Attached>()?.simulator(rt)
+}
+
+impl Attached<'_> {
+    fn simulator(&self, rt: Rt<'_>) -> Result<&Simulator> {
+        self.sim.get().ok_or_else(|| raise!(rt, RuntimeError, "no simulator is attached"))
+    }
 }
 
 fn lend(rt: Rt<'_>, register: u32, operation: &mut dyn FnMut(&dyn Bus)) -> Result<()> {
-    let bus = RuntimeBus { rt, sim: simulator(rt)?, attached: rt.state()?, register, raised: Field::empty() };
+    let attached: &Attached = rt.state()?;
+    let bus = RuntimeBus { rt, sim: attached.simulator(rt)?, attached, register, raised: Field::empty() };
     operation(&bus);
     bus.raised.take().map_or(Ok(()), |exception| Err(rt.rethrow(exception)))
 }

@@ -31,7 +31,10 @@ struct Touched {
 
 pub struct State {
     pub map: Map<'static>,
-    cells: BTreeMap<usize, Touched>,
+    cells: Vec<Touched>,
+    /// The position in `cells` for each address, and the last pair that was used.
+    positions: BTreeMap<usize, usize>,
+    last: Option<(usize, usize)>,
     granted: Vec<Window>,
     /// The values that wait for reads, already at their place in the register.
     queues: Vec<(Target, VecDeque<u64>)>,
@@ -65,37 +68,57 @@ impl Target {
 
 impl State {
     pub fn new(map: Map<'static>, poll_limit: u64) -> Self {
-        let (cells, granted, queues, faults, trace) = Default::default();
-        Self { map, cells, granted, queues, faults, trace, dropped: 0, poll_limit, idle_reads: 0, writes: 0 }
+        let (cells, positions, last, granted, queues, faults, trace) = Default::default();
+        Self {
+            map,
+            cells,
+            positions,
+            last,
+            granted,
+            queues,
+            faults,
+            trace,
+            dropped: 0,
+            poll_limit,
+            idle_reads: 0,
+            writes: 0,
+        }
     }
 
     /// Puts every register back to its reset value.
     pub fn reset(&mut self) {
-        self.cells.clear();
+        (self.cells, self.positions, self.last) = Default::default();
         self.idle_reads = 0;
     }
 
     pub fn grant(&mut self, window: Window) {
         self.granted.push(window);
-        for (&base, touched) in &mut self.cells {
-            touched.mapped |= bytes_where(base, |address| window.contains(address, 1));
+        for (&base, &position) in &self.positions {
+            self.cells[position].mapped |= bytes_where(base, |address| window.contains(address, 1));
         }
     }
 
+    #[inline]
     fn touch(&mut self, base: usize) -> &mut Touched {
-        self.cells.entry(base).or_insert_with(|| {
+        let position = match self.last {
+            Some((last, position)) if last == base => position,
+            _ => self.locate(base),
+        };
+        &mut self.cells[position]
+    }
+
+    fn locate(&mut self, base: usize) -> usize {
+        let position = *self.positions.entry(base).or_insert_with(|| {
             let cell = Cell::new(self.map, base);
             let in_window = |address: usize| {
                 self.map.covers(address as u64, 1) || self.granted.iter().any(|it| it.contains(address, 1))
             };
-            Touched {
-                mapped: cell.described | bytes_where(base, in_window),
-                cell,
-                seen: 0,
-                seen_mask: 0,
-                seen_after: 0,
-            }
-        })
+            let mapped = cell.described | bytes_where(base, in_window);
+            self.cells.push(Touched { mapped, cell, seen: 0, seen_mask: 0, seen_after: 0 });
+            self.cells.len() - 1
+        });
+        self.last = Some((base, position));
+        position
     }
 
     pub fn peek(&mut self, target: &Target) -> u64 {
@@ -141,7 +164,9 @@ impl State {
         } else if direction == Direction::Write {
             self.touch(base).cell.write(mask, record.value << shift);
         } else {
-            self.take_queued(address, width);
+            if !self.queues.is_empty() {
+                self.take_queued(address, width);
+            }
             record.value = self.touch(base).cell.read(mask) >> shift;
         }
         Ok(())

@@ -2,11 +2,12 @@
 
 use core::mem::{replace, swap};
 
+use tintype_core::ctypes::CData;
 use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Str, Value, Vec};
 
 use super::bind::{Shape, prepare};
 use super::frames::Handover;
-use super::registers::{let_go, read, span, take, write};
+use super::registers::{let_go, read, take, write};
 use super::{HOST, nested};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
@@ -85,6 +86,12 @@ fn call_object<'r>(
     call_native(registers, code, this)
 }
 
+/// Whether calling it is best left to the runtime. A foreign function is, though its class is on the heap.
+#[inline(always)]
+pub(super) fn is_native(callee: &Value<'_>) -> bool {
+    !callee.is_counted() || callee.downcast::<CData>().is_some()
+}
+
 #[inline(never)]
 pub(super) fn call_native<'r>(
     registers: &mut [Value<'r>],
@@ -92,7 +99,8 @@ pub(super) fn call_native<'r>(
     this: &Instruction,
 ) -> Result<Value<'r>> {
     let (rt, keywords) = (code.rt, usize::from(this.flags));
-    let used = span(registers, this.b, 2 + usize::from(this.c) + 2 * keywords);
+    let (first, count) = (usize::from(this.b), usize::from(this.c) + 2 * keywords);
+    let Some(used) = registers.get_mut(first..first + 2 + count) else { return Ok(Value::UNSET) };
     let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
     let (arguments, is_method) =
         (Args::new(rt, arguments, keywords)?, this.op != Op::Call && !method.is_unset());

@@ -357,7 +357,7 @@ pub(super) fn run<'a, 'r>(
                             set!(result);
                         }
                         cool!();
-                        if HOST && registers.get(at).is_some_and(|callee| !callee.is_counted()) {
+                        if HOST && registers.get(at).is_some_and(call::is_native) {
                             maybe_call!(call::call_native(registers, code, this))
                         }
                         maybe_call!(call::call(registers, code, this, handover.as_deref_mut()))

@@ -82,8 +82,8 @@ impl<'r> CData<'r> {
 
     /// A zeroed root.
     #[cfg(feature = "values")]
-    #[inline]
-    pub(super) fn allocate(
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub(crate) fn allocate(
         rt: Rt<'r>,
         class: &Type<'r>,
         size: usize,
@@ -126,6 +126,7 @@ impl<'r> CData<'r> {
     }
 
     /// Where the object is, if that is on a device.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn spot(&self) -> Option<Spot<'_, 'r>> {
         let root = self.locate().0;
         let Storage::Device(device) = root.storage.get() else { return None };

@@ -56,7 +56,7 @@ impl<'r> LookupCache<'r> {
         let entries = unsafe { self.entries.peek() };
         // Tags and the addresses of names both come in runs, which would cancel out unless one is scattered.
         let index =
-            (version >> 1 ^ version >> 6 ^ ptr::from_ref(name).addr().wrapping_mul(0x9e37_79b1) >> 19)
+            (version >> 1 ^ version >> 6 ^ ptr::from_ref(name).addr().wrapping_mul(0x61c8_8647) >> 19)
                 & entries.len().wrapping_sub(1);
         entries.get_mut(index)
     }

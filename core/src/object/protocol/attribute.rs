@@ -36,7 +36,8 @@ impl<'r> Value<'r> {
 
     #[inline]
     pub(crate) fn made_dict(&self) -> Option<Obj<'r, Dict<'r>>> {
-        self.dict_field()?.get()?.into_obj().ok()
+        // SAFETY: counting a reference changes no field.
+        unsafe { self.dict_field()?.peek() }?.downcast().cloned()
     }
 
     /// The instance's dictionary, which is made if need be, or `None` if its class gives it none.

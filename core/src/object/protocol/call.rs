@@ -15,18 +15,21 @@ impl<'r> Rt<'r> {
     /// `callee(*args)`. [`Value::call`] converts Rust arguments first.
     pub fn call(self, callee: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         if cfg!(target_pointer_width = "64") {
-            match (callee.as_native(), callee.as_type()) {
-                (Some(native), _) if native.kind() == tag::FUNCTION => {
-                    return native.call(self, Value::none(), args);
-                }
-                (_, Some(class)) if class.metaclass().is(&TYPE) => {
+            match callee.object().map(|object| object.class()) {
+                Some(class)
+                    if class.is(&TYPE)
+                        && let Some(class) = callee.as_type() =>
+                {
                     return class.instantiate(self, callee, args);
                 }
                 // Script functions, closures and foreign functions all have a native `__call__`.
-                (None, None)
-                    if let Some(native) = callee.class().cached_native_method(self, Slot::Call.name()) =>
-                {
+                Some(class) if let Some(native) = class.cached_native_method(self, Slot::Call.name()) => {
                     return native.call(self, callee, args);
+                }
+                None if let Some(native) =
+                    callee.as_native().filter(|native| native.kind() == tag::FUNCTION) =>
+                {
+                    return native.call(self, Value::none(), args);
                 }
                 _ => {}
             }

@@ -2,6 +2,8 @@
 
 use core::cell::Cell;
 
+use super::plan::Plan;
+use crate::ctypes::{Key, Spot};
 use crate::registers::Rules;
 use crate::registers::map::Register;
 use crate::{Native, Rt, Str};
@@ -11,15 +13,23 @@ use crate::{Native, Rt, Str};
 struct Recent {
     children: [Cell<[u32; 2]>; 64],
     rules: RecentRules,
+    plans: RecentPlans,
 }
 
 struct RecentRules([Cell<Option<(u32, Rules)>>; 13]);
 
 /// Without room for the tables, lookups only take longer.
+/// The tag of a block or a register, a name in it, and what that means.
+type Planned = (u32, &'static [u8], Plan);
+
+/// Pairs, each with the newer plan first, so that two names that meet do not drive each other out.
+struct RecentPlans([[Cell<Option<Planned>>; 2]; 13]);
+
 fn recent<'r>(rt: Rt<'r>) -> Option<&'r Recent> {
     rt.existing_state().or_else(|| {
         let made = rt.init_state(Recent {
             children: [const { Cell::new([0; 2]) }; _],
+            plans: RecentPlans([const { [const { Cell::new(None) }; _] }; _]),
             rules: RecentRules([const { Cell::new(None) }; _]),
         });
         made.inspect_err(|_| _ = rt.catch(crate::Exc::MemoryError)).ok()
@@ -54,4 +64,28 @@ pub(super) fn rules(rt: Rt<'_>, register: Register<'_>) -> Rules {
             rules
         }
     }
+}
+
+/// The plan for a key that is the name of a member.
+#[inline(always)]
+pub(super) fn plan<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, key: Key<'_, 'r>) -> Option<Plan> {
+    #[cold]
+    fn make<'r>(
+        rt: Rt<'r>,
+        owner: &Spot<'_, 'r>,
+        name: &Str<'r>,
+        [newer, older]: &[Cell<Option<Planned>>; 2],
+    ) -> Option<Plan> {
+        let (plan, id) = (Plan::new(rt, owner, name)?, super::mapped::child(rt, owner.tag, name)?);
+        older.set(newer.replace(Some((owner.tag, super::mapped::member(rt, id).name_bytes(), plan))));
+        Some(plan)
+    }
+    let Key::Name(name) = key else { return None };
+    let plans = &recent(rt)?.plans.0;
+    let pair = plans.get(name.hash().wrapping_add(owner.tag as usize) % plans.len())?;
+    let known = pair
+        .iter()
+        .filter_map(Cell::get)
+        .find(|&(tag, known, _)| tag == owner.tag && known == name.as_bytes());
+    known.map(|(.., plan)| plan).or_else(|| make(rt, owner, name, pair))
 }

@@ -153,7 +153,11 @@ pub(super) fn no_child<'r>(rt: Rt<'r>, owner: Member<'_>, name: &Str<'r>) -> Rai
 
 /// Moves the spot to a member of its block or an element of its array, or else gives a field of its register.
 #[inline(never)]
-fn enter<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, key: Key<'_, 'r>) -> Option<Option<Field<'static>>> {
+pub(super) fn enter<'r>(
+    rt: Rt<'r>,
+    spot: &mut Spot<'_, 'r>,
+    key: Key<'_, 'r>,
+) -> Option<Option<Field<'static>>> {
     let owner = member(rt, spot.tag);
     let (offset, tag) = match (key, owner.array().filter(|_| spot.tag & ARRAY != 0)) {
         (Key::Index(index), Some(array)) => {
@@ -198,11 +202,15 @@ fn resolve<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, key: Key<'_, 'r>) -> Result<
 }
 
 /// The register at the spot, if it has no fields and so is an integer member.
-fn word(rt: Rt<'_>, spot: &Spot<'_, '_>) -> Option<Placed> {
+pub(super) fn word(rt: Rt<'_>, spot: &Spot<'_, '_>) -> Option<Placed> {
     Placed::of(rt, spot).filter(|placed| placed.register.fields().len() == 0)
 }
 
 fn step<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, key: Key<'_, 'r>) -> bool {
+    #[cfg(target_pointer_width = "64")]
+    if let Some(plan) = super::cache::plan(rt, spot, key) {
+        return plan.step(spot);
+    }
     let mut inner = *spot;
     let is_view = matches!(enter(rt, &mut inner, key), Some(None)) && word(rt, &inner).is_none();
     if is_view {
@@ -212,6 +220,10 @@ fn step<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, key: Key<'_, 'r>) -> bool {
 }
 
 fn get<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>) -> Result<Value<'r>> {
+    #[cfg(target_pointer_width = "64")]
+    if let Some(result) = super::cache::plan(rt, &spot, key).and_then(|plan| plan.get(rt, &spot)) {
+        return result;
+    }
     let field = resolve(rt, &mut spot, key)?;
     let Some(placed) = (if field.is_some() { Placed::of(rt, &spot) } else { word(rt, &spot) }) else {
         return views::view(rt, spot);
@@ -229,6 +241,10 @@ fn get<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>) -> Result<Value
 }
 
 fn set<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>, value: &Value<'r>) -> Result<()> {
+    #[cfg(target_pointer_width = "64")]
+    if let Some(result) = super::cache::plan(rt, &spot, key).and_then(|plan| plan.set(rt, &spot, value)) {
+        return result;
+    }
     let field = resolve(rt, &mut spot, key)?;
     let Some(placed) = Placed::of(rt, &spot) else {
         return Err(crate::ctypes::unserved(rt));

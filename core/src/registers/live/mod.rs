@@ -14,6 +14,8 @@ mod mapped;
 mod mmio;
 #[cfg(all(feature = "full", not(target_os = "none")))]
 mod path;
+#[cfg(target_pointer_width = "64")]
+mod plan;
 #[cfg(feature = "full")]
 mod record;
 mod site;
