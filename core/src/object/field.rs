@@ -49,6 +49,14 @@ impl<'r> Field<'r> {
         self.get().unwrap_or_default()
     }
 
+    /// The item at `position`, if the field holds a list that has one.
+    #[cfg(feature = "values")]
+    #[inline(always)]
+    pub(crate) fn list_item(&self, position: usize) -> Option<Value<'r>> {
+        // SAFETY: counting a reference changes no field.
+        unsafe { self.peek() }?.downcast::<crate::List>()?.items.get(position)
+    }
+
     /// Whether the field holds nothing.
     #[inline]
     pub fn is_empty(&self) -> bool {

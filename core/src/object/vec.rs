@@ -4,7 +4,7 @@ use super::raise::Result;
 use super::runtime::{Brand, Rt};
 use super::trace::{Trace, Tracer};
 use super::value::Value;
-use crate::memory::GRANULE;
+use crate::memory::{GRANULE, LARGEST_SMALL};
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
@@ -109,7 +109,8 @@ impl Raw {
 
     /// # Safety
     /// The elements have `size` bytes and have been dropped or moved, and `self` is not used again.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     unsafe fn free(&self, size: usize) {
         if self.capacity() != 0 {
             // SAFETY: the block came from that runtime with that size.
@@ -141,6 +142,14 @@ impl<'r, T> Vec<'r, T> {
     #[inline]
     pub fn with_capacity(rt: Rt<'r>, capacity: usize) -> Result<Self> {
         let mut vec = Self::new();
+        if cfg!(target_pointer_width = "64")
+            && (1..=LARGEST_SMALL).contains(&capacity)
+            && let Some(block) = rt.inner().heap.reuse(capacity * size_of::<T>() + GRANULE)
+        {
+            // SAFETY: the block is new, and has that room.
+            vec.raw = unsafe { Raw::in_block(rt, block, capacity) };
+            return Ok(vec);
+        }
         vec.reserve_exact(rt, capacity)?;
         Ok(vec)
     }
@@ -390,6 +399,9 @@ impl<'r, T> CellVec<'r, T> {
     /// Makes room for `extra` more elements. It is there on return, even if a finalizer has added some.
     #[inline]
     pub fn reserve(&self, rt: Rt<'r>, extra: usize) -> Result<()> {
+        if cfg!(target_pointer_width = "64") && self.capacity() - self.len() >= extra {
+            return Ok(());
+        }
         // SAFETY: the elements are `T`s, and `grow` allows for changes while it allocates.
         unsafe { Raw::grow(&raw mut (*self.0.as_ptr()).raw, rt, extra, size_of::<T>(), false) }
     }

@@ -70,6 +70,12 @@ pub fn next_item<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Result<Option<Value<'r
         rt.tick()?;
         return iterator.step(rt);
     }
+    next_of_other(rt, iterator)
+}
+
+#[cfg_attr(target_pointer_width = "64", inline(never))]
+#[cfg_attr(not(target_pointer_width = "64"), inline(always))]
+fn next_of_other<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Result<Option<Value<'r>>> {
     if HOST && let Some(iterator) = iterator.downcast::<RangeIterator>() {
         rt.tick()?;
         return Ok(iterator.step().map(Value::int));

@@ -44,8 +44,13 @@ pub struct Span {
 }
 
 /// An index that may be `None`, clamped to a word.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 pub(super) fn bound<'r>(rt: Rt<'r>, value: &Value<'r>, default: isize) -> Result<isize> {
-    if value.is_none() { Ok(default) } else { rt.index_isize(value, None) }
+    match value.as_isize() {
+        Some(index) if super::HOST => Ok(index),
+        _ if value.is_none() => Ok(default),
+        _ => rt.index_isize(value, None),
+    }
 }
 
 /// Where `index` falls in `0..=len`, counting from the end if it is negative.

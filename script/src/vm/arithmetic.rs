@@ -80,6 +80,11 @@ pub(super) fn small_binary<'r>(flags: u8, left: &Value<'r>, right: &Value<'r>) -
             _ => None,
         };
     };
+    if let (true, Slot::TrueDiv, Ok(left), Ok(right @ (..=-1 | 1..))) =
+        (HOST, slot, i32::try_from(left), i32::try_from(right))
+    {
+        return float(f64::from(left) / f64::from(right));
+    }
     let can_shift = (right as usize) < isize::BITS as usize;
     Some(Value::int(match slot {
         Slot::Sub => left.checked_sub(right)?,

@@ -127,6 +127,10 @@ fn bind<'r>(
     let name = |index: usize| code.constants.get(index).unwrap_or(Value::none());
     for [keyword, value] in rest.keywords() {
         let mut index = usize::from(signature.positional_only);
+        // A name is nearly always the very same object, which is far quicker to tell.
+        if HOST && let Some(same) = (index..named.len()).find(|&index| name(index).is(keyword)) {
+            index = same;
+        }
         while index < named.len() && !name(index).is(keyword) && name(index).as_str() != keyword.as_str() {
             index += 1;
         }

@@ -148,7 +148,10 @@ fn perform<'r>(rt: Rt<'r>, code: &Code<'r>, registers: &[Value<'r>], this: &Inst
             Ok(())
         }
         Op::Extend => expect(b.downcast::<List>())?.extend(rt, c),
-        Op::Update if FULL && this.has(flag::KEYWORDS) => {
+        // Keywords can repeat only if there are some already.
+        Op::Update
+            if FULL && this.has(flag::KEYWORDS) && !(HOST && expect(b.downcast::<Dict>())?.is_empty()) =>
+        {
             let (keywords, added) = (expect(b.downcast::<Dict>())?, rt.new_dict()?);
             added.merge(rt, c)?;
             let count = keywords.len() + added.len();

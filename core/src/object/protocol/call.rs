@@ -148,16 +148,6 @@ impl<'r> Rt<'r> {
 
     #[cfg_attr(target_pointer_width = "64", inline(never))]
     fn call_found(self, name: &Str<'r>, this: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
-        if cfg!(target_pointer_width = "64")
-            && let Some(native) = this.class().cached_native_method(self, name)
-        {
-            return native.call(self, this, args);
-        }
-        self.find_and_call(name, this, args)
-    }
-
-    #[cfg_attr(target_pointer_width = "64", inline(never))]
-    fn find_and_call(self, name: &Str<'r>, this: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         let method = this.class().find(self, name);
         if method.is_unset() { Ok(method) } else { self.invoke(&method, this, args) }
     }

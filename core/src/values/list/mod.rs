@@ -65,6 +65,12 @@ impl<'r> List<'r> {
     #[inline(never)]
     fn splice(&self, rt: Rt<'r>, slice: &Slice<'r>, iterable: Option<&Value<'r>>) -> Result<()> {
         let bounds = slice.bounds(rt)?;
+        if super::HOST
+            && let Some(source) = iterable.and_then(Value::downcast_exact::<List>)
+            && self.overwrite(bounds.fit(self.items.len()), source)
+        {
+            return Ok(());
+        }
         // It brings the new items in and takes the old ones out, to be dropped when the list is whole again.
         let mut moving = iterable.map_or(Ok(Vec::new()), |iterable| items_of(rt, iterable, true))?;
         let count = moving.len();
@@ -104,6 +110,23 @@ impl<'r> List<'r> {
             }
         });
         Ok(())
+    }
+
+    /// Copies another list over as many items, and says whether it did. It declines if that would drop any object.
+    fn overwrite(&self, span: super::Span, source: &Self) -> bool {
+        !core::ptr::eq(self, source)
+            && span.step == 1
+            && span.len == source.items.len()
+            && self.items.with(|items| {
+                let places = items.get_mut(span.start..span.start + span.len).unwrap_or_default();
+                let is_plain = !places.iter().any(Value::is_counted);
+                if is_plain {
+                    source.items.with(|new| {
+                        places.iter_mut().zip(new.iter()).for_each(|(to, from)| to.assign(from.duplicate()))
+                    });
+                }
+                is_plain
+            })
     }
 
     #[inline(never)]

@@ -45,6 +45,13 @@ impl<'r> Sequence<'_, 'r> {
             return self
                 .with_values(|items| out.extend_from_slice(rt, items.get(stretch).unwrap_or_default()));
         }
+        if HOST {
+            self.with_values(|items| {
+                let selected = span.indices().filter_map(|at| items.get(at));
+                selected.for_each(|item| core::mem::forget(out.push_within_capacity(item.duplicate())))
+            });
+            return Ok(());
+        }
         for index in 0..span.len {
             if let Some(item) = self.get(span.at(index)) {
                 out.push(rt, item)?;

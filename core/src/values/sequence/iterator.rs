@@ -1,7 +1,7 @@
 //! The iterators of sequences.
 
 use super::Sequence;
-use crate::values::text;
+use crate::values::{HOST, text};
 use crate::{Field, Native, Result, Rt, StaticType, Value, class};
 use core::cell::Cell;
 
@@ -25,18 +25,11 @@ impl<'r> SequenceIterator<'r> {
     #[cfg_attr(target_pointer_width = "64", inline)]
     #[name = "__next__"]
     pub fn step(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
-        let Some(source) = &self.source.get() else { return Ok(None) };
-        let mut position = self.position.get();
-        let item = match &Sequence::of(source) {
-            Some(Sequence::Str(string)) => text::character_at(rt, string, &mut position)?,
-            Some(sequence) => sequence.get(core::mem::replace(&mut position, self.following())),
-            None => None,
-        };
-        self.position.set(position);
-        if item.is_none() {
-            self.source.clear();
+        if HOST && let Some(item) = self.source.list_item(self.position.get()) {
+            self.position.set(self.following());
+            return Ok(Some(item));
         }
-        Ok(item)
+        self.step_any(rt)
     }
 }
 
@@ -51,6 +44,22 @@ crate::values::twins! { LIST_ITERATOR:
 }
 
 impl<'r> SequenceIterator<'r> {
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    fn step_any(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+        let Some(source) = &self.source.get() else { return Ok(None) };
+        let mut position = self.position.get();
+        let item = match &Sequence::of(source) {
+            Some(Sequence::Str(string)) => text::character_at(rt, string, &mut position)?,
+            Some(sequence) => sequence.get(core::mem::replace(&mut position, self.following())),
+            None => None,
+        };
+        self.position.set(position);
+        if item.is_none() {
+            self.source.clear();
+        }
+        Ok(item)
+    }
+
     #[inline(always)]
     fn following(&self) -> usize {
         self.position.get().wrapping_add_signed(self.step)
