@@ -125,7 +125,8 @@ def wide(wanted: Wanted, folder: Path) -> Iterator[Row]:
     function = "def f{0}(a, b={0}):\n  if a < b:\n    return [a + {0}, 'x{0}']\n  a.y = b * 2\n  return a\n"
     if wanted("compile"):
         yield from time_script("compile", {"Tintype": "".join(map(function.format, range(2000)))}, folder)
-    if wanted("svd") and CPYTHON and (files := list(Path(os.environ.get("TINTYPE_SVD_DIR", folder)).glob("*.svd"))):
+    files = list(Path(os.environ.get("TINTYPE_SVD_DIR", folder)).glob("*.svd"))
+    if wanted("svd") and CPYTHON and files:
         largest = max(files, key=lambda file: file.stat().st_size)
         parse = "import sys, xml.etree.ElementTree as tree; tree.parse(sys.argv[1])"
         trials: dict[str, Callable[[], float]] = {
@@ -136,7 +137,7 @@ def wide(wanted: Wanted, folder: Path) -> Iterator[Row]:
 
 
 def growth(wanted: Wanted, folder: Path) -> Iterator[Row]:
-    """Ten times the cost of a tenth of the input, over the cost of all of it: 1 is linear, and less is worse."""
+    """How each wide workload's time grows with its input: a ratio of 1 is linear, and less is worse."""
     for script in sorted((BENCH / "wide").glob("*.py")):
         if wanted(script.stem):
             size, rest = script.read_text().removeprefix("N = ").split("\n", 1)
@@ -234,7 +235,8 @@ def main() -> int:
             mean = statistics.geometric_mean(ratios.values())
             print(f"{title:8}geometric mean {mean:.2f}, worst {min(ratios.values()):.2f}")
     if options.chart:
-        options.chart.write_text(chart.draw({title: rows for title, rows in results.items() if title != "growth"}))
+        against_peers = {title: ratios for title, ratios in results.items() if title != "growth"}
+        options.chart.write_text(chart.draw(against_peers))
     floors = tomllib.loads((Path(__file__).parent / "floors.toml").read_text())
     under = [name for name, ratio in results.get("board", {}).items() if ratio < floors[name]]
     print(*(f"{name} is under its floor of {floors[name]}x\n" for name in under), sep="", end="")

@@ -250,6 +250,10 @@ unsafe fn trace_payload<T: Native<'static>>(address: *mut u8, tracer: &Tracer) {
 /// There is room for `count` fields from `first` on.
 #[inline(always)]
 unsafe fn empty_fields(first: NonNull<Field<'_>>, mut count: usize) {
+    if cfg!(target_pointer_width = "64") && count == 1 {
+        // SAFETY: by the contract. It spares a lone `__dict__` the start of an unrolled loop.
+        return unsafe { first.write(Field::empty()) };
+    }
     while count != 0 {
         count -= 1;
         // SAFETY: by the contract. The fence emits nothing, but keeps this short loop from being vectorised, which

@@ -167,12 +167,11 @@ impl<'a, 'r> Places<'a, 'r> {
     /// A place that is in use. It is empty if its attribute was deleted or passed over.
     #[inline(always)]
     pub fn field(self, place: usize) -> Option<&'a Field<'r>> {
-        // SAFETY: the place is initialised, and stays so for as long as the object lives.
-        if place < usize::from(self.occupancy().len.get()) {
-            Some(unsafe { &*self.address(place) })
-        } else {
-            None
+        if place >= usize::from(self.occupancy().len.get()) {
+            return None;
         }
+        // SAFETY: the place is initialised, and stays so for as long as the object lives.
+        Some(unsafe { &*self.address(place) })
     }
 
     /// The place after those in use, newly emptied, if that is `place`.

@@ -7,7 +7,7 @@ use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Str, Value, 
 
 use super::bind::{Shape, prepare};
 use super::frames::Handover;
-use super::registers::{let_go, read, take, write};
+use super::registers::{let_go, take, write};
 use super::{HOST, nested};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
@@ -215,23 +215,14 @@ pub(super) fn initialized<'r>(
     Ok(replace(instance, Value::UNSET))
 }
 
-/// Calls `isinstance` or `len` with what the instruction `arguments` would copy.
+/// `isinstance(first, second)` or `len(first)`, with no copies of the arguments.
 #[inline(never)]
-pub(super) fn builtin<'r>(
-    registers: &mut [Value<'r>],
-    code: &Code<'r>,
-    arguments: &Instruction,
-    place: u16,
-    which: u8,
-) -> Result<()> {
-    let first = read(registers, code, arguments.b);
-    let result = if which == flag::IS_INSTANCE {
-        Value::bool(code.rt.isinstance(first, read(registers, code, arguments.c))?)
+pub(super) fn builtin<'r>(rt: Rt<'r>, which: u8, first: &Value<'r>, second: &Value<'r>) -> Result<Value<'r>> {
+    if which == flag::IS_INSTANCE {
+        rt.isinstance(first, second).map(Value::bool)
     } else {
-        Value::word(tintype_core::values::len(code.rt, first)?)
-    };
-    write(registers, place, result);
-    Ok(())
+        tintype_core::values::len(rt, first).map(Value::word)
+    }
 }
 
 /// Makes the call of an [`Op::CallSpread`].

@@ -182,9 +182,12 @@ pub(super) fn run<'a, 'r>(
                         let global = certain!(code.globals.get(this.wide()));
                         if QUICK && this.flags != 0 && global.is_builtin(&code.module) {
                             let [_, arguments, call] = certain!(ahead.as_slice().first_chunk());
+                            let (first, second) =
+                                (read(registers, code, arguments.b), read(registers, code, arguments.c));
                             cool!();
                             ahead.nth(1);
-                            attempt!(call::builtin(registers, code, arguments, call.a, this.flags));
+                            let result = attempt!(call::builtin(code.rt, this.flags, first, second));
+                            write(registers, call.a, result);
                             done!();
                         }
                         try_set!(global.try_get(&code.module));

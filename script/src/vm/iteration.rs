@@ -40,7 +40,9 @@ pub(super) fn start<'r>(rt: Rt<'r>, iterable: &Value<'r>, state: &mut [Value<'r>
 /// The next number, if the loop is over a range that has one.
 #[inline(always)]
 pub(super) fn next_number(registers: &mut [Value<'_>], state: u16) -> Option<isize> {
-    let [next, end, step] = registers.get_mut(usize::from(state)..)?.first_chunk_mut()?;
+    let [next, end, step] = registers.get_mut(usize::from(state)..usize::from(state) + 3)? else {
+        return None;
+    };
     let (number, end, step) = (next.as_isize()?, end.as_isize()?, step.as_isize()?);
     (number != end).then(|| {
         next.assign(Value::int(number.wrapping_add(step)));

@@ -185,11 +185,13 @@ impl Word {
     /// Says whether the value was stored.
     #[inline(always)]
     pub fn set(&self, object: &CData<'_>, offset: usize, value: &Value<'_>) -> bool {
-        // SAFETY: the unit has 32 bits.
-        INLINES
-            && self.size == 4
-            && matches!(value.low_word(), Some(bits) if unsafe { self.set_32(object, offset, bits) })
-            || self.set_any(object, offset, value)
+        if let (true, 4, Some(bits)) = (INLINES, self.size, value.low_word()) {
+            // SAFETY: the unit has 32 bits.
+            if unsafe { self.set_32(object, offset, bits) } {
+                return true;
+            }
+        }
+        self.set_any(object, offset, value)
     }
 
     #[inline(never)]

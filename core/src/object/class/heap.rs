@@ -249,7 +249,7 @@ impl<'r> HeapType<'r> {
     /// # Safety
     /// No other code runs while the result is in use.
     #[inline(always)]
-    pub(super) unsafe fn peek_mro(&self) -> impl Iterator<Item = &Type<'r>> {
+    pub(super) unsafe fn peek_mro(&self) -> impl ExactSizeIterator<Item = &Type<'r>> {
         // SAFETY: by the contract, and `Order`'s invariant.
         unsafe { (*self.lineage.order.get()).classes().iter().map(|class| Type::at(class.payload())) }
     }

@@ -201,8 +201,8 @@ impl<'r> Type<'r> {
         unsafe {
             while class != other {
                 // A type that has no MRO yet is what its base is.
-                if let Some(mut mro) = class.heap().map(|heap| heap.peek_mro().peekable())
-                    && mro.peek().is_some()
+                if let Some(mut mro) = class.heap().map(|heap| heap.peek_mro())
+                    && mro.len() != 0
                 {
                     return mro.any(|class| class == other);
                 }

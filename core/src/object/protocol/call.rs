@@ -13,6 +13,7 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 
 impl<'r> Rt<'r> {
     /// `callee(*args)`. [`Value::call`] converts Rust arguments first.
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn call(self, callee: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         if cfg!(target_pointer_width = "64") {
             match callee.object().map(|object| object.class()) {

@@ -41,7 +41,7 @@ impl Drop for Table<'_> {
 struct Probe {
     slot: usize,
     perturb: usize,
-    /// How many slots have been tried.
+    /// How many slots of its group have been tried.
     steps: usize,
 }
 
@@ -108,9 +108,9 @@ impl<'r> Table<'r> {
 impl Probe {
     #[inline(always)]
     fn advance(&mut self, slots: usize) -> usize {
-        let slot = (self.slot ^ (self.steps % GROUP)) & slots.wrapping_sub(1);
-        self.steps = self.steps.wrapping_add(usize::from(GROUP > 1));
-        if self.steps.is_multiple_of(GROUP) {
+        let slot = (self.slot ^ if GROUP > 1 { self.steps } else { 0 }) & slots.wrapping_sub(1);
+        self.steps = if GROUP > 1 && self.steps + 1 < GROUP { self.steps + 1 } else { 0 };
+        if self.steps == 0 {
             self.perturb >>= 5;
             self.slot = self.slot.wrapping_mul(5).wrapping_add(self.perturb).wrapping_add(1);
         }
