@@ -135,7 +135,7 @@ mod route {
 
     #[inline]
     pub fn name<'r>(rt: Rt<'r>, text: &str) -> Result<Value<'r>> {
-        let recent = &rt.nearest_state::<Sites>()?.names[crate::hash_bytes(text.as_bytes()) as usize % SITES];
+        let recent = &rt.state::<Sites>()?.names[crate::hash_bytes(text.as_bytes()) as usize % SITES];
         match recent.get() {
             Some(name) if name.as_str().is_some_and(|name| name.as_bytes() == text.as_bytes()) => Ok(name),
             _ => rt.new_str(text).inspect(|name| recent.set(name.clone())),
@@ -153,13 +153,13 @@ mod route {
     /// The cache, if the name has one.
     #[inline(always)]
     fn known<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<&'r AttrCache<'r>> {
-        let site = site(rt.existing_nearest_state().filter(|_| this.is_counted())?, this, name);
+        let site = site(rt.recent_state().filter(|_| this.is_counted())?, this, name);
         (site.address.get().0 == core::ptr::from_ref(name).addr()).then_some(&site.cache)
     }
 
     #[inline(always)]
     fn cache<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<&'r AttrCache<'r>> {
-        let (site, address) = (site(rt.nearest_state()?, this, name), core::ptr::from_ref(name).addr());
+        let (site, address) = (site(rt.state()?, this, name), core::ptr::from_ref(name).addr());
         if site.address.get().0 != address {
             // The old name may have a finalizer that claims the site again.
             while site.name.take().is_some() {}
@@ -182,7 +182,7 @@ mod route {
         #[cfg(feature = "values")]
         {
             use crate::ctypes::{CData, StgInfo, is_plain_record};
-            let known = &rt.nearest_state::<Sites>()?.plain_record;
+            let known = &rt.state::<Sites>()?.plain_record;
             let [version, size, align] = known.get();
             if version == class.version() {
                 return CData::allocate(rt, class, size, align).map(Value::from);

@@ -41,6 +41,8 @@ pub(crate) mod flag {
     pub const LENGTH: u8 = 2;
     /// On the lookup of a method: [`Op::CallAppend`] will call it, so a plain list needs no lookup.
     pub const APPEND: u8 = 1;
+    /// On the step of a loop, a slice or a list: it starts a sequence that a host can run as one.
+    pub const FUSED: u8 = 1;
     /// On a dictionary update: the keys are keyword arguments, which must not repeat.
     pub const KEYWORDS: u8 = 1;
 }

@@ -178,6 +178,7 @@ impl<'r> Code<'r> {
         }
         if HOST {
             crate::vm::join_accesses(&mut self.instructions);
+            crate::vm::fuse(&mut self.instructions);
         }
         self.instructions.shrink_to_fit(rt);
         self.constants.shrink_to_fit(rt);

@@ -3,7 +3,7 @@
 #[cfg(feature = "values")]
 use super::members::is_member;
 use super::{AttrCache, Found, WIDE};
-use crate::object::{MemberDescriptor, QUICK, flag};
+use crate::object::{MemberDescriptor, QUICK, Wrapper, flag};
 use crate::{Field, Rt, Str, Type, Value};
 use core::borrow::Borrow;
 
@@ -164,6 +164,9 @@ fn classify<'r>(_rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, attribute: &Value
             _ => (Found::Method, u16::from(class.has_instance_dict())),
         },
         (_, Some(offset)) if attribute.is_unset() || this.shadows(name) => (Found::Entry, offset),
+        (_, dict) if WIDE && Wrapper::open(attribute).is_some() => {
+            (Found::Wrapped, dict.unwrap_or(class.has_instance_dict().into()))
+        }
         _ if attribute.is_unset() || kind.has(flag::GET) || attribute.is_native() => (Found::Nothing, 0),
         (_, dict) => (Found::Constant, dict.unwrap_or(class.has_instance_dict().into())),
     }

@@ -6,7 +6,7 @@ mod members;
 
 #[cfg(feature = "values")]
 use crate::ctypes::FAST_PATHS;
-use crate::object::{Brand, Places, QUICK, flag};
+use crate::object::{Brand, Places, QUICK, Wrapper, flag};
 use crate::{Dict, Field, Property, Result, Rt, Str, Value};
 use core::borrow::Borrow;
 use core::cell::Cell;
@@ -32,6 +32,8 @@ enum Found {
     /// Likewise, but `value` is the address of the attribute, which is a class variable.
     #[cfg(target_pointer_width = "64")]
     Variable,
+    /// Likewise, but `value` is a `staticmethod` or a `classmethod`.
+    Wrapped,
     /// `value` is what the class gives when it is asked itself. This says nothing about its instances.
     OfClass,
     /// Likewise, but `value` is the address of a class variable.
@@ -394,10 +396,43 @@ impl<'r> AttrCache<'r> {
         }
     }
 
+    /// What `this.name(…)` comes down to, if it is a static method, a class method, or a function taken from its class:
+    /// a function for [`Rt::invoke`] and its receiver, or else [`Value::UNSET`] and what to call. It makes no bound
+    /// method. On a 32-bit target it always declines.
+    #[inline(always)]
+    pub fn method_of_class(&self, rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<[Value<'r>; 2]> {
+        // SAFETY: in each case the cache knows the class and holds its attribute, and no other code runs.
+        let (class, attribute) = unsafe {
+            match this.as_type() {
+                Some(class) if self.learn_class(rt, class, name) && self.get.get() == Found::OfClass => {
+                    (class, self.value())
+                }
+                None if WIDE
+                    && this.class().version() == self.version.get()
+                    && self.get.get() == Found::Wrapped
+                    && !self.is_hidden(this, name) =>
+                {
+                    (this.class(), self.value())
+                }
+                _ => return None,
+            }
+        };
+        let binds = |function: &Value<'r>| function.class().has(flag::BINDS) && !function.class().is_heap();
+        match Wrapper::open(attribute) {
+            Some((function, false)) => Some([Value::UNSET, function]),
+            Some((function, true)) => {
+                (binds(&function) && !function.is_native()).then(|| [function, class.to_value(rt)])
+            }
+            None => {
+                (binds(attribute) && !attribute.is_native()).then(|| [Value::UNSET, attribute.duplicate()])
+            }
+        }
+    }
+
     /// Whether the instance is known to have no dictionary.
     ///
     /// # Safety
-    /// The cache knows `this`, and has found `Method`, `Constant` or `Variable`.
+    /// The cache knows `this`, and has found `Method`, `Constant`, `Variable` or `Wrapped`.
     #[inline(always)]
     unsafe fn lacks_dict(&self, this: &Value<'r>) -> bool {
         // SAFETY: by the contract.
@@ -433,6 +468,16 @@ impl<'r> AttrCache<'r> {
     pub fn try_property_getter(&self, this: &Value<'r>) -> Option<Value<'r>> {
         // SAFETY: the cache knows `this`.
         if self.knows(this) { unsafe { self.getter() } } else { None }
+    }
+
+    /// The function that `this.name = value` calls, if the cache knows it to be a plain `property`.
+    #[inline(always)]
+    pub fn try_property_setter(&self, this: &Value<'r>) -> Option<Value<'r>> {
+        if !self.knows(this) || self.set.get() != Found::Descriptor {
+            return None;
+        }
+        // SAFETY: the cache knows `this`, and no other code runs.
+        unsafe { self.value() }.downcast_exact::<Property>()?.set_function()
     }
 
     /// # Safety

@@ -126,7 +126,8 @@ impl<'a, 'r> Cursor<'a, 'r> {
     }
 
     /// Moves to a member that is a record or an array. `cache` serves the key if that is a name.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn enter(&self, rt: Rt<'r>, cache: Option<&AttrCache<'r>>, key: Key<'_, 'r>) -> Option<Self> {
         if let Some(mut spot) = self.foreign(key) {
             let moved = (spot.device.step)(rt, &mut spot, key);
@@ -148,7 +149,7 @@ impl<'a, 'r> Cursor<'a, 'r> {
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn foreign(&self, key: Key<'_, 'r>) -> Option<Spot<'a, 'r>> {
         let spot = self.object.spot()?;
-        if !self.class.is_subclass(FOREIGN.get())
+        if !(cfg!(target_pointer_width = "64") && self.tag.is_some() || self.class.is_subclass(FOREIGN.get()))
             || matches!(key, Key::Name(name) if matches!(name.as_bytes(), [b'_', ..]))
         {
             return None;

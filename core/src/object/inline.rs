@@ -9,7 +9,6 @@
 
 use super::QUICK;
 use super::class::{Type, flag};
-use super::exception::Exc;
 use super::field::Field;
 use super::header::{Header, Object};
 use super::native::Obj;
@@ -236,9 +235,8 @@ impl<'a, 'r> Places<'a, 'r> {
     pub fn spill_quietly(self) {
         if let Some(rt) = self.0.runtime().filter(|_| self.occupancy().len.get() != 0) {
             let pending = rt.inner().pending.take();
-            if self.0.instance_dict(rt).is_err() {
-                rt.catch(Exc::MemoryError);
-            }
+            // This can only be a `MemoryError`, which the pending exception replaces.
+            _ = self.0.instance_dict(rt);
             rt.inner().pending.replace(pending);
         }
     }

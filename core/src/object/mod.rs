@@ -66,7 +66,7 @@ pub use {
 
 pub(crate) use {
     class::flag,
-    descriptor::MemberDescriptor,
+    descriptor::{MemberDescriptor, Wrapper},
     inline::Places,
     runtime::Brand,
     storage::{Bool, HasClass},
@@ -76,7 +76,7 @@ pub(crate) use {
 pub(crate) use storage::hash_bytes;
 
 #[cfg(target_pointer_width = "64")]
-pub(crate) use member::NativeRef;
+pub(crate) use {member::NativeRef, storage::same_bytes};
 
 /// What the macros expand to.
 #[doc(hidden)]

@@ -72,10 +72,13 @@ pub(super) struct State<'r> {
     #[cfg(feature = "full")]
     pub side_table: super::side_table::SideTable<'r>,
     #[cfg(target_pointer_width = "64")]
-    /// The layout and the payload of one singleton, or null.
-    nearest: Cell<(*const super::header::Layout, *const ())>,
+    recent_singletons: [RecentSingleton; 32],
     pub stack: usize,
 }
+
+/// The layout and the payload of a singleton, or null.
+#[cfg(target_pointer_width = "64")]
+type RecentSingleton = Cell<(*const super::header::Layout, *const ())>;
 
 /// One Python world: a heap of objects, with the classes and exceptions among them.
 ///
@@ -150,7 +153,7 @@ impl<'a> Runtime<'a> {
                 #[cfg(feature = "full")]
                 side_table: Default::default(),
                 #[cfg(target_pointer_width = "64")]
-                nearest: Cell::default(),
+                recent_singletons: Default::default(),
                 stack: options.stack,
             });
             Ok(Runtime { anchor, allocator: PhantomData })
@@ -201,7 +204,7 @@ impl Drop for Runtime<'_> {
             rt.collect();
             state.releases.stop_finalizers();
             #[cfg(target_pointer_width = "64")]
-            state.nearest.take();
+            state.recent_singletons.iter().for_each(|recent| _ = recent.take());
             drop(state.singletons.take());
             state.pending.clear();
             state.handled.clear();
@@ -264,8 +267,11 @@ impl<'r> Rt<'r> {
     /// The runtime's one `T`, if it has been made.
     #[inline]
     pub fn existing_state<T: Native<'r>>(self) -> Option<&'r T> {
-        // SAFETY: the layout is `T`'s, and a singleton lives until the runtime is dropped.
-        self.singleton(T::LAYOUT).map(|object| unsafe { object.payload() })
+        #[cfg(target_pointer_width = "64")]
+        if let Some(state) = self.recent_state() {
+            return Some(state);
+        }
+        self.search_state()
     }
 
     /// Makes `state` the runtime's one `T`, unless there is one, and returns that one.
@@ -275,26 +281,32 @@ impl<'r> Rt<'r> {
         self.existing_state().ok_or_else(|| self.out_of_memory())
     }
 
-    /// As [`state`](Self::state), without a search, for the one type whose every use counts.
+    /// What [`existing_state`](Self::existing_state) gives, if that takes no search.
     #[cfg(target_pointer_width = "64")]
     #[inline(always)]
-    pub(crate) fn nearest_state<T: Native<'r> + Default>(self) -> Result<&'r T> {
-        #[cold]
-        fn find<'r, T: Native<'r> + Default>(rt: Rt<'r>) -> Result<&'r T> {
-            rt.state::<T>().inspect(|&state| rt.inner().nearest.set((T::LAYOUT, ptr::from_ref(state).cast())))
-        }
-        match self.existing_nearest_state() {
-            Some(state) => Ok(state),
-            None => find(self),
-        }
+    pub(crate) fn recent_state<T: Native<'r>>(self) -> Option<&'r T> {
+        let (layout, payload) = self.recent_singleton(T::LAYOUT).get();
+        // SAFETY: the layout is `T`'s, so the payload is a singleton's, which lives until the runtime is dropped.
+        (layout == T::LAYOUT).then(|| unsafe { NonNull::new_unchecked(payload.cast_mut()).cast().as_ref() })
     }
 
     #[cfg(target_pointer_width = "64")]
     #[inline(always)]
-    pub(crate) fn existing_nearest_state<T: Native<'r>>(self) -> Option<&'r T> {
-        let (layout, payload) = self.inner().nearest.get();
-        // SAFETY: the layout is `T`'s, so the payload is a singleton's, which lives until the runtime is dropped.
-        (layout == T::LAYOUT).then(|| unsafe { NonNull::new_unchecked(payload.cast_mut()).cast().as_ref() })
+    fn recent_singleton(self, layout: *const super::header::Layout) -> &'r RecentSingleton {
+        let recent = &self.inner().recent_singletons;
+        &recent[layout.addr() / size_of::<super::header::Layout>() % recent.len()]
+    }
+
+    #[cfg_attr(target_pointer_width = "64", cold, inline(never))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(always))]
+    fn search_state<T: Native<'r>>(self) -> Option<&'r T> {
+        // SAFETY: the layout is `T`'s, and a singleton lives until the runtime is dropped.
+        let state = self.singleton(T::LAYOUT).map(|object| unsafe { object.payload::<T>() });
+        #[cfg(target_pointer_width = "64")]
+        if let Some(state) = state {
+            self.recent_singleton(T::LAYOUT).set((T::LAYOUT, ptr::from_ref(state).cast()));
+        }
+        state
     }
 
     fn singleton(self, layout: *const super::header::Layout) -> Option<super::header::Object<'r>> {

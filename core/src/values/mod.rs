@@ -48,7 +48,7 @@ pub use self::{
     list::LIST,
     range::{RANGE, Range, RangeIterator},
     sequence::SequenceIterator,
-    shortcuts::{contains, getitem, len, next_item, plain_element, plain_order},
+    shortcuts::{contains, getitem, len, next_entry, next_item, plain_element, plain_order, plain_slice},
     slice::{Bounds, SLICE, Slice, Span},
     text::{STR, points::push_code_point},
     tuple::TUPLE,

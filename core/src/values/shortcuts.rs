@@ -2,7 +2,7 @@
 
 use super::dict::DictIterator;
 use super::sequence::{self, Sequence};
-use super::slice::position;
+use super::slice::{Slice, position};
 use super::text;
 use super::{HOST, RangeIterator, SequenceIterator};
 use crate::{Bytes, Dict, List, Result, Rt, Tuple, Value};
@@ -51,6 +51,12 @@ pub fn getitem<'r>(rt: Rt<'r>, container: &Value<'r>, key: &Value<'r>) -> Result
     }
 }
 
+/// `container[slice]` with no object for the slice, or `None` unless the container is a built-in sequence.
+#[inline(always)]
+pub fn plain_slice<'r>(rt: Rt<'r>, container: &Value<'r>, slice: &Slice<'r>) -> Option<Result<Value<'r>>> {
+    plain(container).map(|sequence| sequence::slice(rt, container, &sequence, slice))
+}
+
 /// [`Rt::contains`].
 #[inline]
 pub fn contains<'r>(rt: Rt<'r>, container: &Value<'r>, item: &Value<'r>) -> Result<bool> {
@@ -87,6 +93,15 @@ fn next_of_other<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Result<Option<Value<'r
     rt.next(iterator)
 }
 
+/// The next key and value with no tuple for them, or `None` unless this iterates over a dictionary's items.
+#[inline(always)]
+pub fn next_entry<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Option<Result<Option<[Value<'r>; 2]>>> {
+    iterator
+        .downcast::<DictIterator>()
+        .filter(|entries| entries.gives_items())
+        .map(|entries| entries.step(rt))
+}
+
 #[inline(always)]
 fn scalar_order<'r>(a: &Value<'r>, b: &Value<'r>) -> Option<Ordering> {
     if let (Some(a), Some(b)) = (a.as_isize(), b.as_isize()) {
@@ -95,20 +110,22 @@ fn scalar_order<'r>(a: &Value<'r>, b: &Value<'r>) -> Option<Ordering> {
     if let (Some(a), Some(b)) = (a.as_exact_float(), b.as_exact_float()) {
         return a.partial_cmp(&b);
     }
-    Some(a.as_exact_str()?.as_bytes().cmp(b.as_exact_str()?.as_bytes()))
+    let (a, b) = (a.as_exact_str()?.as_bytes(), b.as_exact_str()?.as_bytes());
+    Some(a.first().cmp(&b.first()).then_with(|| a.cmp(b)))
 }
 
 /// The order of two integers, floats or strings, or of two tuples of them. `None` leaves it to [`Rt::compare`].
-#[inline]
+#[inline(always)]
 pub fn plain_order<'r>(a: &Value<'r>, b: &Value<'r>) -> Option<Ordering> {
-    if !HOST {
-        return None;
+    match (a.downcast_exact::<Tuple>(), b.downcast_exact::<Tuple>()) {
+        _ if !HOST => None,
+        (Some(a), Some(b)) => tuple_order(a.items(), b.items()),
+        _ => scalar_order(a, b),
     }
-    let (Some(a), Some(b)) = (a.downcast_exact::<Tuple>(), b.downcast_exact::<Tuple>()) else {
-        return scalar_order(a, b);
-    };
-    let mut orders = a.items().iter().zip(b.items()).map(|(a, b)| scalar_order(a, b));
-    orders
-        .find(|order| *order != Some(Ordering::Equal))
-        .unwrap_or(Some(a.items().len().cmp(&b.items().len())))
+}
+
+#[inline]
+fn tuple_order<'r>(a: &[Value<'r>], b: &[Value<'r>]) -> Option<Ordering> {
+    let mut orders = a.iter().zip(b).map(|(a, b)| scalar_order(a, b));
+    orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(a.len().cmp(&b.len())))
 }

@@ -67,6 +67,7 @@ pub(super) fn position(index: isize, len: usize) -> usize {
 
 impl<'r> Slice<'r> {
     /// Converts the parts. A step of zero raises `ValueError`.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn bounds(&self, rt: Rt<'r>) -> Result<Bounds> {
         let step = bound(rt, &self.step, 1)?.max(-isize::MAX);
         if step == 0 {

@@ -43,7 +43,7 @@ fn declaration<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Declaration<'r>> {
 #[inline(always)]
 fn signature<'r>(rt: Rt<'r>, this: &Value<'r>) -> Result<Obj<'r, Signature<'r>>> {
     // It is made after all that it depends on, so it is nearly always the last entry.
-    let last = this.existing_dict().and_then(|dict| dict.value_at(dict.end().wrapping_sub(1)));
+    let last = this.last_dict_value();
     match last.map(Value::into_obj) {
         Some(Ok(signature)) => Ok(signature),
         _ => find_signature(rt, this),

@@ -102,7 +102,12 @@ impl Cell {
     pub fn write(&mut self, mask: u64, bits: u64) {
         let reached = mask & !self.frozen;
         self.latch = self.latch & !reached | bits & reached;
+        self.frozen |= self.once & mask;
         let old = self.value;
+        if reached & (self.split | !self.effects[WriteEffect::Store as usize]) == 0 {
+            self.value = old & !reached | bits & reached;
+            return;
+        }
         for (effect, affected) in WriteEffect::ALL.iter().zip(self.effects) {
             let new = match effect {
                 WriteEffect::Store => bits,
@@ -120,7 +125,6 @@ impl Cell {
             let changed = affected & reached & !hidden;
             self.value = self.value & !changed | new & changed;
         }
-        self.frozen |= self.once & mask;
     }
 
     /// The stored bits, as a readable register or as a write-only one holds them.

@@ -93,6 +93,7 @@ impl Simulator {
         self.lock().state.map
     }
 
+    #[inline(always)]
     fn lock(&self) -> MutexGuard<'_, Shared> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -212,6 +213,7 @@ impl Simulator {
     }
 
     /// Makes one access. `observe` sees it after the hooks, unless it is refused, and may change its value.
+    #[inline(always)]
     fn transfer(
         &self,
         record: &mut Record,
@@ -219,6 +221,22 @@ impl Simulator {
     ) -> Result<u64, Error> {
         let mut shared = self.lock();
         shared.state.access(record)?;
+        if shared.hooks.is_empty() && observe.is_none() {
+            return shared.state.log(*record);
+        }
+        let mut observed = *record;
+        let outcome = self.finish_observed(shared, &mut observed, observe);
+        *record = observed;
+        outcome
+    }
+
+    #[inline(never)]
+    fn finish_observed<'a>(
+        &'a self,
+        mut shared: MutexGuard<'a, Shared>,
+        record: &mut Record,
+        observe: Option<&mut dyn FnMut(&mut Record)>,
+    ) -> Result<u64, Error> {
         // A write comes before what its hooks do, and a read after.
         let written = (record.direction == Direction::Write).then(|| shared.state.log(*record));
         for index in 0..shared.hooks.len() {

@@ -87,10 +87,11 @@ struct RuntimeBus<'r> {
 }
 
 impl RuntimeBus<'_> {
+    #[inline(always)]
     fn transfer(&self, record: Record) -> Result<u64, Error> {
         let (sim, Attached { prints, hooks, .. }) = (self.sim, self.attached);
-        let mut record = Record { named: Some(self.register), ..record };
-        let mut observe = |record: &mut Record| {
+        let mut record = Record { named: self.register, ..record };
+        let mut observe = move |record: &mut Record| {
             let print = |record: &Record, direction| {
                 if prints.get() && record.direction == direction {
                     self.rt.write(format!("{}\n", record.event(sim.map())).as_bytes());

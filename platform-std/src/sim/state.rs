@@ -12,6 +12,8 @@ use super::trace::{Direction, Record};
 /// The most accesses that a trace keeps.
 pub const TRACE_LIMIT: usize = 1_000_000;
 
+const RECENT: usize = 32;
+
 /// Where an access lies in its cell: the cell's address, the shift, and the mask.
 fn place(address: usize, width: Width) -> (usize, u32, u64) {
     let shift = (address % CELL) as u32 * 8;
@@ -32,9 +34,9 @@ struct Touched {
 pub struct State {
     pub map: Map<'static>,
     cells: Vec<Touched>,
-    /// The position in `cells` for each address, and the last pair that was used.
+    /// The position in `cells` for each address, and some pairs that were used lately.
     positions: BTreeMap<usize, usize>,
-    last: Option<(usize, usize)>,
+    recent: [Option<(usize, usize)>; RECENT],
     granted: Vec<Window>,
     /// The values that wait for reads, already at their place in the register.
     queues: Vec<(Target, VecDeque<u64>)>,
@@ -68,12 +70,12 @@ impl Target {
 
 impl State {
     pub fn new(map: Map<'static>, poll_limit: u64) -> Self {
-        let (cells, positions, last, granted, queues, faults, trace) = Default::default();
+        let (cells, positions, recent, granted, queues, faults, trace) = Default::default();
         Self {
             map,
             cells,
             positions,
-            last,
+            recent,
             granted,
             queues,
             faults,
@@ -87,7 +89,7 @@ impl State {
 
     /// Puts every register back to its reset value.
     pub fn reset(&mut self) {
-        (self.cells, self.positions, self.last) = Default::default();
+        (self.cells, self.positions, self.recent) = Default::default();
         self.idle_reads = 0;
     }
 
@@ -98,15 +100,16 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, base: usize) -> &mut Touched {
-        let position = match self.last {
-            Some((last, position)) if last == base => position,
+        let position = match self.recent[base / CELL % RECENT] {
+            Some((known, position)) if known == base => position,
             _ => self.locate(base),
         };
         &mut self.cells[position]
     }
 
+    #[cold]
     fn locate(&mut self, base: usize) -> usize {
         let position = *self.positions.entry(base).or_insert_with(|| {
             let cell = Cell::new(self.map, base);
@@ -117,7 +120,7 @@ impl State {
             self.cells.push(Touched { mapped, cell, seen: 0, seen_mask: 0, seen_after: 0 });
             self.cells.len() - 1
         });
-        self.last = Some((base, position));
+        self.recent[base / CELL % RECENT] = Some((base, position));
         position
     }
 
@@ -145,6 +148,7 @@ impl State {
     }
 
     /// Makes the access, or lets it fault, and fills the record in. An error is a refusal.
+    #[inline(always)]
     pub fn access(&mut self, record: &mut Record) -> Result<(), Error> {
         let Record { direction, address, width, .. } = *record;
         let (base, shift, mask) = place(address, width);
@@ -172,6 +176,7 @@ impl State {
         Ok(())
     }
 
+    #[cold]
     fn take_queued(&mut self, address: usize, width: Width) {
         let mut queues = std::mem::take(&mut self.queues);
         for (target, queue) in queues.iter_mut().filter(|(target, _)| target.is_hit_by(address, width)) {
@@ -185,6 +190,7 @@ impl State {
     }
 
     /// Adds a finished access to the trace, and gives its outcome.
+    #[inline(always)]
     pub fn log(&mut self, record: Record) -> Result<u64, Error> {
         if self.trace.len() == TRACE_LIMIT {
             self.trace.pop_front();
@@ -209,6 +215,7 @@ impl State {
     }
 
     /// Whether a read shows anything that no read has shown since the last write.
+    #[inline(always)]
     fn is_news(&mut self, record: &Record) -> bool {
         let ((base, shift, mask), writes) = (place(record.address, record.width), self.writes);
         let touched = self.touch(base);

@@ -24,8 +24,8 @@ pub(super) struct Record {
     pub address: usize,
     pub value: u64,
     pub faulted: bool,
-    /// The [`Register::id`] of the register that a script named, which tells alternates apart.
-    pub named: Option<u32>,
+    /// The [`Register::id`] of the register that a script named, which tells alternates apart, or 0.
+    pub named: u32,
 }
 
 /// One bus access of a trace.
@@ -58,7 +58,7 @@ impl Direction {
 
 impl Record {
     pub fn new(direction: Direction, address: usize, width: Width, value: u64) -> Self {
-        Self { direction, width, address, value: value & width.mask(), faulted: false, named: None }
+        Self { direction, width, address, value: value & width.mask(), faulted: false, named: 0 }
     }
 
     /// Whether a hook on `target` is to run for this access.
@@ -72,7 +72,7 @@ impl Record {
         map.registers_at(self.address as u64, |path, register| {
             let is_exact = path.address == self.address as u64 && register.width() == self.width;
             let is_allowed = self.direction.allowed_by(register.behavior().access);
-            let merit = Some((self.named == Some(register.id()), is_exact, is_allowed));
+            let merit = Some((self.named == register.id(), is_exact, is_allowed));
             if merit > best {
                 (best, found) = (merit, (path.to_string(), is_exact.then_some(register)));
             }

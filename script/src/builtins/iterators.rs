@@ -18,10 +18,39 @@ pub(crate) fn next_item<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Result<Option<V
     }
 }
 
+/// The two parts of the next item with no tuple for them, or `None` unless the iterator is one that makes pairs.
+#[inline(always)]
+pub(crate) fn next_pair<'r>(rt: Rt<'r>, iterator: &Value<'r>) -> Option<Result<Option<[Value<'r>; 2]>>> {
+    if let Some(enumerate) = iterator.downcast_exact::<Enumerate>() {
+        Some(enumerate.step(rt))
+    } else if let Some(zip) = iterator.downcast_exact::<Zip>() {
+        let ([first, second], false) = (zip.items(), zip.strict) else { return None };
+        Some(values::next_item(rt, first).and_then(|first| {
+            let Some(first) = first else { return Ok(None) };
+            Ok(values::next_item(rt, second)?.map(|second| [first, second]))
+        }))
+    } else {
+        values::next_entry(rt, iterator)
+    }
+}
+
 #[derive(Native)]
 struct Enumerate<'r> {
     items: Value<'r>,
     count: Field<'r>,
+}
+
+impl<'r> Enumerate<'r> {
+    #[inline(always)]
+    fn step(&self, rt: Rt<'r>) -> Result<Option<[Value<'r>; 2]>> {
+        let Some(item) = values::next_item(rt, &self.items)? else { return Ok(None) };
+        let count = self.count.get_or_none();
+        self.count.set(match count.as_isize() {
+            Some(count @ 0..) => Value::word(count as usize + 1),
+            _ => int::binary(rt, Slot::Add, &count, &Value::int(1))?,
+        });
+        Ok(Some([count, item]))
+    }
 }
 
 #[class(ENUMERATE, name = "enumerate", subclass)]
@@ -38,13 +67,8 @@ impl<'r> Enumerate<'r> {
     }
 
     fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
-        let Some(item) = values::next_item(rt, &self.items)? else { return Ok(None) };
-        let count = self.count.get_or_none();
-        self.count.set(match count.as_isize() {
-            Some(count @ 0..) => Value::word(count as usize + 1),
-            _ => int::binary(rt, Slot::Add, &count, &Value::int(1))?,
-        });
-        rt.new_pair([count, item]).map(Some)
+        let Some(pair) = self.step(rt)? else { return Ok(None) };
+        rt.new_pair(pair).map(Some)
     }
 }
 

@@ -6,7 +6,7 @@ mod iterators;
 mod reduce;
 
 #[cfg(feature = "full")]
-pub(crate) use iterators::next_item;
+pub(crate) use iterators::{next_item, next_pair};
 #[cfg(not(feature = "full"))]
 pub(crate) use tintype_core::values::next_item;
 use tintype_core::values::{self, int};

@@ -6,6 +6,7 @@ use tintype_core::values::{float, int};
 use super::Compiler;
 use super::pending::Expression;
 use super::scope::usage;
+use crate::HOST;
 use crate::bytecode::{Instruction, NOTHING, Op, flag, relation};
 use crate::lexer::Token;
 
@@ -207,7 +208,7 @@ impl Compiler<'_, '_> {
     #[inline(never)]
     fn comparison(&mut self, left: Expression) -> Expression {
         let mut left = self.operand(left);
-        let (home, mut done) = (left.a(), 0);
+        let (home, mut done, mut shares) = (left.a(), 0, false);
         loop {
             let relation = self.relation();
             let right = self.operators(level::BIT_OR);
@@ -215,14 +216,20 @@ impl Compiler<'_, '_> {
             if !chained && done == 0 {
                 return self.binary(Op::Compare, left, right).flagged(relation);
             }
-            // In a chain, the outcome is in the home and the shared operand in the register after it.
+            // In a chain, the outcome is in the home, and a shared temporary in the register after it.
             let right = self.operand(right);
             let test = self.binary(Op::Compare, left, right.unflagged()).flagged(relation);
-            let spare = self.reserve(3) + 2;
-            self.emit(test.with_a(spare));
-            self.put(right, home + 1);
-            self.put(Self::temporary(spare).with_a(home), home);
-            self.reserve(2);
+            if HOST && right.flags() == 0 {
+                self.put(test, home);
+                left = right.with_a(home);
+            } else {
+                let spare = self.reserve(3) + 2;
+                self.emit(test.with_a(spare));
+                self.put(right, home + 1);
+                self.put(Self::temporary(spare).with_a(home), home);
+                (left, shares) = (Self::temporary(home + 1).with_a(home), true);
+            }
+            self.reserve(1 + u16::from(!HOST || shares));
             if !chained {
                 self.land(done);
                 self.release(home + 1);
@@ -232,7 +239,6 @@ impl Compiler<'_, '_> {
             done = self
                 .emit_jump(Op::JumpIf, home, flag::TEMP_A | flag::KEEP, done)
                 .max(usize::from(!self.emitting));
-            left = Self::temporary(home + 1).with_a(home);
         }
     }
 

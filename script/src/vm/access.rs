@@ -147,6 +147,9 @@ pub(super) fn load_method<'r>(
         Some(method) if this.has(flag::TEMP_B) => (method, core::mem::replace(object, Value::UNSET)),
         Some(method) => (method, object.duplicate()),
         // If the object is a temporary, it is in the register that this empties.
+        None if HOST && let Some(target) = site.cache.method_of_class(rt, object, &site.name) => {
+            target.into()
+        }
         None => (Value::UNSET, site.cache.get_slowly(rt, object, &site.name)?),
     };
     write(registers, usize::from(this.a) + 1, receiver);
@@ -159,6 +162,14 @@ pub(super) fn load_method<'r>(
 fn store<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> Result<()> {
     let (object, value) = (compact::read(registers, code, this.b), compact::read(registers, code, this.a));
     match code.sites.get(usize::from(this.c)) {
+        Some(site)
+            if HOST
+                && this.op == Op::SetAttr
+                && let Some(setter) = site.cache.try_property_setter(object)
+                && code_of(&setter).is_some() =>
+        {
+            invoke(code.rt, &setter, [object, value]).map(Value::discard)
+        }
         Some(site) if this.op == Op::SetAttr => site.cache.set_slowly(code.rt, object, &site.name, value),
         _ => set_item(code.rt, object, compact::read(registers, code, this.c), value),
     }?;

@@ -113,7 +113,25 @@ pub(crate) fn binary<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value<
     if HOST && slot <= Slot::DivMod && is_number(left) && is_number(right) {
         return float::binary(rt, slot, left, right);
     }
-    rt.binary(slot.in_place().filter(|_| flags & flag::IN_PLACE != 0).unwrap_or(slot), left, right)
+    let slot = slot.in_place().filter(|_| flags & flag::IN_PLACE != 0).unwrap_or(slot);
+    if HOST && left.class().is_heap() {
+        of_script_class(rt, slot, left, right)
+    } else {
+        rt.binary(slot, left, right)
+    }
+}
+
+/// [`Rt::binary`] or [`Rt::compare`], which are alike, with a direct call of the method that is asked first.
+#[inline(never)]
+fn of_script_class<'r>(rt: Rt<'r>, slot: Slot, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
+    let class = left.class();
+    if (class == right.class() || !right.class().is_heap())
+        && let Some(method) = class.lookup(rt, slot.name())
+    {
+        let result = super::call::invoke(rt, &method, [left, right])?;
+        return if result.is_not_implemented() { rt.ask_further(slot, left, right) } else { Ok(result) };
+    }
+    rt.binary(slot, left, right)
 }
 
 pub(crate) fn unary<'r>(rt: Rt<'r>, flags: u8, operand: &Value<'r>) -> Result<Value<'r>> {
@@ -176,8 +194,8 @@ pub(super) fn compare<'r>(rt: Rt<'r>, flags: u8, left: &Value<'r>, right: &Value
     let holds = match ORDERINGS.get(usize::from(kind)) {
         Some(&slot) => {
             if HOST {
-                if let Some(holds) = small_test(flags, left, right) {
-                    return Ok(Value::bool(holds));
+                if left.class().is_heap() {
+                    return of_script_class(rt, slot, left, right);
                 } else if let (Slot::Eq | Slot::Ne, Some(left), Some(right)) =
                     (slot, left.as_exact_str(), right.as_exact_str())
                 {

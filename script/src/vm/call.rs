@@ -104,7 +104,11 @@ pub(super) fn call_native<'r>(
     let [method, callee, arguments @ ..] = used else { return Ok(Value::UNSET) };
     let (arguments, is_method) =
         (Args::new(rt, arguments, keywords)?, this.op != Op::Call && !method.is_unset());
-    let result = if is_method { rt.invoke(method, callee, arguments) } else { rt.call(callee, arguments) }?;
+    let result = match is_method {
+        true => rt.invoke(method, callee, arguments),
+        false if HOST => rt.call_inline(callee, arguments),
+        false => rt.call(callee, arguments),
+    }?;
     let_go(used);
     write(registers, this.a, result);
     Ok(Value::UNSET)
@@ -193,12 +197,17 @@ pub(super) fn invoke<'r, const N: usize>(
     method: &Value<'r>,
     arguments: [&Value<'r>; N],
 ) -> Result<Value<'r>> {
-    let arguments = arguments.map(Value::duplicate);
-    let (all, this) = (Args::from(&arguments), arguments.first().unwrap_or(Value::none()));
-    match method.downcast_exact::<Function>() {
-        Some(function) => rt.check_stack().and_then(|()| super::call(function, all)),
-        None => rt.invoke(method, this, all.skip(1)),
+    if let Some(function) = method.downcast_exact::<Function>() {
+        rt.check_stack()?;
+        return super::start(function, Shape { positional: N, keywords: 0 }, |registers| {
+            registers
+                .iter_mut()
+                .zip(arguments)
+                .for_each(|(register, argument)| register.assign(argument.duplicate()))
+        });
     }
+    let arguments = arguments.map(Value::duplicate);
+    rt.invoke(method, arguments.first().unwrap_or(Value::none()), Args::from(&arguments).skip(1))
 }
 
 /// Takes the instance whose `__init__` has `returned`.
@@ -229,7 +238,17 @@ pub(super) fn builtin<'r>(rt: Rt<'r>, which: u8, first: &Value<'r>, second: &Val
 pub(super) fn spread<'r>(rt: Rt<'r>, parts: &[Value<'r>]) -> Result<Value<'r>> {
     let [method, callee, list, rest @ ..] = parts else { return Ok(Value::NONE) };
     let (mut items, keywords) = (list_items(list), rest.first().unwrap_or(Value::none()));
-    let arguments = with_keywords(rt, &mut items, keywords)?;
+    with(rt, method, callee, with_keywords(rt, &mut items, keywords)?)
+}
+
+/// Calls what the first two registers of a call hold.
+#[inline(always)]
+pub(super) fn with<'r>(
+    rt: Rt<'r>,
+    method: &Value<'r>,
+    callee: &Value<'r>,
+    arguments: Args<'_, 'r>,
+) -> Result<Value<'r>> {
     if HOST
         && method.is_unset()
         && let Some(function) = callee.downcast_exact::<Function>()

@@ -12,7 +12,7 @@ use tintype_core::{ClosureCell, List, Result, Value, Vec};
 
 use super::frames::Handover;
 use super::registers::{let_go, own, read, release, small, take, write};
-use super::{HOST, access, arithmetic, call, exception, iteration, joined, nested, path, rare};
+use super::{HOST, access, arithmetic, call, exception, fused, iteration, joined, nested, path, rare};
 use crate::QUICK;
 use crate::bytecode::{Instruction, Op, flag, relation};
 use crate::code::Code;
@@ -302,6 +302,14 @@ pub(super) fn run<'a, 'r>(
                             write(registers, this.a, Value::int(number));
                             go_to!(target);
                         }
+                        if HOST && this.has(flag::FUSED) {
+                            cold_path();
+                            let Some(body) = attempt!(fused::unpack_next(registers, code, this, target))
+                            else {
+                                done!(1)
+                            };
+                            go_to!(body);
+                        }
                         let item = attempt!(iteration::next_item(code.rt, registers, this.b));
                         let Some(item) = item.into_option() else { done!(1) };
                         write(registers, this.a, item);
@@ -370,6 +378,27 @@ pub(super) fn run<'a, 'r>(
                         let result = own(used, code, this.b, this.b < this.c);
                         let_go(used);
                         return Ok(result);
+                    }
+                    Op::BuildSlice
+                        if HOST
+                            && this.has(flag::FUSED)
+                            && fused::is_plain_slice(registers, ahead.as_slice()) =>
+                    {
+                        cold_path();
+                        ahead.next();
+                        attempt!(fused::slice(registers, code, this, certain!(ahead.as_slice().first())));
+                        done!();
+                    }
+                    Op::BuildList
+                        if HOST
+                            && this.has(flag::FUSED)
+                            && let Some(before) = fused::forwarding(registers, ahead.as_slice()) =>
+                    {
+                        cold_path();
+                        let all = ahead.as_slice();
+                        ahead.nth(before - 1);
+                        attempt!(fused::forward(registers, code, all));
+                        done!();
                     }
                     Op::BuildList if QUICK && this.c == 0 => set!(attempt!(code.rt.new_list(Vec::new()))),
                     Op::BuildPair if QUICK => set!(attempt!(access::pair(code.rt, operand!(b), operand!(c)))),

@@ -16,6 +16,7 @@ pub use method::BoundMethod;
 pub(super) use native::{CLASSMETHOD_DESCRIPTOR, GETSET_DESCRIPTOR, METHOD_DESCRIPTOR, WRAPPER_DESCRIPTOR};
 pub use property::{PROPERTY, Property};
 pub use supers::{SUPER, Super};
+pub(crate) use wrapper::Wrapper;
 pub use wrapper::{CLASSMETHOD, STATICMETHOD};
 
 use super::raise::Result;

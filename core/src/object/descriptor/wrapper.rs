@@ -11,7 +11,19 @@ use crate::object::value::Value;
 use crate::{Native, class, static_name};
 
 #[derive(Native, Default)]
-struct Wrapper<'r>(Field<'r>);
+pub(crate) struct Wrapper<'r>(Field<'r>);
+
+impl<'r> Wrapper<'r> {
+    /// What a plain `staticmethod` or `classmethod` wraps, and whether it is the second.
+    #[inline(always)]
+    pub(crate) fn open(attribute: &Value<'r>) -> Option<(Value<'r>, bool)> {
+        let is_class_method = attribute.class().is(&CLASSMETHOD);
+        let wrapper = attribute
+            .downcast::<Self>()
+            .filter(|_| is_class_method || attribute.class().is(&STATICMETHOD))?;
+        Some((wrapper.0.get_or_none(), is_class_method))
+    }
+}
 
 /// `staticmethod`.
 #[class(STATICMETHOD, name = "staticmethod", subclass, dict)]

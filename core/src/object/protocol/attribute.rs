@@ -34,6 +34,14 @@ impl<'r> Value<'r> {
         self.made_dict()
     }
 
+    /// The value that was last added to the instance's dictionary, if that has been made and still has it.
+    #[inline(always)]
+    pub fn last_dict_value(&self) -> Option<Value<'r>> {
+        // SAFETY: counting a reference changes no field.
+        let dict = unsafe { self.dict_field()?.peek() }?.downcast::<Dict>()?;
+        dict.value_at(dict.end().wrapping_sub(1))
+    }
+
     #[inline]
     pub(crate) fn made_dict(&self) -> Option<Obj<'r, Dict<'r>>> {
         // SAFETY: counting a reference changes no field.

@@ -13,8 +13,13 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 
 impl<'r> Rt<'r> {
     /// `callee(*args)`. [`Value::call`] converts Rust arguments first.
-    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn call(self, callee: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
+        self.call_inline(callee, args)
+    }
+
+    /// [`call`](Self::call), inlined, for an interpreter's call instruction.
+    #[inline(always)]
+    pub fn call_inline(self, callee: &Value<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         if cfg!(target_pointer_width = "64") {
             match callee.object().map(|object| object.class()) {
                 Some(class)

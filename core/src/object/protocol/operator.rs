@@ -35,22 +35,31 @@ impl<'r> Rt<'r> {
     /// `left op right`, for a plain slot such as `Slot::Add`, or `left op= right`, for one such as `Slot::IAdd`.
     #[inline]
     pub fn binary(self, slot: Slot, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
-        self.operate(slot, left, right, None)
+        self.operate::<0>(slot, left, right, None)
     }
 
     /// `pow(base, exponent, modulus)`, where the modulus may be `None`.
     pub fn power(self, base: &Value<'r>, exponent: &Value<'r>, modulus: &Value<'r>) -> Result<Value<'r>> {
-        self.operate(Slot::Pow, base, exponent, Some(modulus).filter(|modulus| !modulus.is_none()))
+        self.operate::<0>(Slot::Pow, base, exponent, Some(modulus).filter(|modulus| !modulus.is_none()))
     }
 
     /// `left op right`, for a slot from `Slot::Lt` to `Slot::Ge`.
     #[inline]
     pub fn compare(self, slot: Slot, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
-        self.operate(slot, left, right, None)
+        self.operate::<0>(slot, left, right, None)
     }
 
+    /// The rest of [`binary`](Self::binary) or [`compare`](Self::compare), for a caller that has called the left
+    /// operand's method for `slot` itself, and got `NotImplemented`. That method comes first if the right operand
+    /// is of the same class or of a built-in one.
+    #[inline]
+    pub fn ask_further(self, slot: Slot, left: &Value<'r>, right: &Value<'r>) -> Result<Value<'r>> {
+        self.operate::<1>(slot, left, right, None)
+    }
+
+    /// `DONE` steps have been taken.
     #[inline(never)]
-    fn operate(
+    fn operate<const DONE: usize>(
         self,
         slot: Slot,
         left: &Value<'r>,
@@ -61,7 +70,7 @@ impl<'r> Rt<'r> {
         let (comparing, reflected) = (plain >= Slot::Lt, plain.reflected());
         // Each step is a slot, and whether it is the right operand's.
         let mut steps = [(slot, false), (plain, false), (reflected, true)];
-        let mut range = usize::from(slot == plain)..3;
+        let mut range = usize::from(slot == plain) + DONE..3;
         if classes[0] == classes[1] {
             range.end -= usize::from(!comparing);
         } else if cfg!(feature = "full") {

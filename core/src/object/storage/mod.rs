@@ -10,4 +10,6 @@ pub use number::{BigInt, Bool, Float, HasClass};
 pub use sequence::{Bytes, List, Tuple};
 #[cfg(any(feature = "values", target_pointer_width = "64"))]
 pub(crate) use text::hash_bytes;
+#[cfg(target_pointer_width = "64")]
+pub(crate) use text::same_bytes;
 pub use text::{Name, NameRecord, Str, StrHead};

@@ -341,7 +341,23 @@ impl PartialEq for Str<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         ptr::eq(self, other)
-            || ((self.head() ^ other.head()) & LONG == 0 && self.as_bytes() == other.as_bytes())
+            || ((self.head() ^ other.head()) & LONG == 0 && same_bytes(self.as_bytes(), other.as_bytes()))
+    }
+}
+
+/// `left == right`. A host compares short text as two overlapping words, which is quicker than to call `memcmp`.
+#[inline(always)]
+pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
+        bytes.first_chunk().zip(bytes.last_chunk())
+    }
+    match left.len() {
+        len if size_of::<usize>() < 8 || len != right.len() => left == right,
+        1 => left.first() == right.first(),
+        2..4 => ends::<2>(left) == ends(right),
+        4..8 => ends::<4>(left) == ends(right),
+        8..=16 => ends::<8>(left) == ends(right),
+        _ => left == right,
     }
 }
 

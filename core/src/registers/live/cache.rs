@@ -4,6 +4,7 @@ use core::cell::Cell;
 
 use super::plan::Plan;
 use crate::ctypes::{Key, Spot};
+use crate::object::same_bytes;
 use crate::registers::Rules;
 use crate::registers::map::Register;
 use crate::{Native, Rt, Str};
@@ -18,22 +19,30 @@ struct Recent {
 
 struct RecentRules([Cell<Option<(u32, Rules)>>; 13]);
 
-/// Without room for the tables, lookups only take longer.
-/// The tag of a block or a register, a name in it, and what that means.
-type Planned = (u32, &'static [u8], Plan);
+struct Planned {
+    /// The tag of a block or a register, and a name in it.
+    key: Cell<(u32, &'static [u8])>,
+    plan: Cell<Option<Plan>>,
+}
 
 /// Pairs, each with the newer plan first, so that two names that meet do not drive each other out.
-struct RecentPlans([[Cell<Option<Planned>>; 2]; 13]);
+struct RecentPlans([[Planned; 2]; 16]);
 
+/// Without room for the tables, lookups only take longer.
+#[inline(always)]
 fn recent<'r>(rt: Rt<'r>) -> Option<&'r Recent> {
-    rt.existing_state().or_else(|| {
+    #[cold]
+    fn make<'r>(rt: Rt<'r>) -> Option<&'r Recent> {
         let made = rt.init_state(Recent {
             children: [const { Cell::new([0; 2]) }; _],
-            plans: RecentPlans([const { [const { Cell::new(None) }; _] }; _]),
+            plans: RecentPlans(
+                [const { [const { Planned { key: Cell::new((0, &[])), plan: Cell::new(None) } }; _] }; _],
+            ),
             rules: RecentRules([const { Cell::new(None) }; _]),
         });
         made.inspect_err(|_| _ = rt.catch(crate::Exc::MemoryError)).ok()
-    })
+    }
+    rt.existing_state().or_else(|| make(rt))
 }
 
 /// The id of the child `name` of the record `parent`, which `search` finds the slow way.
@@ -70,22 +79,23 @@ pub(super) fn rules(rt: Rt<'_>, register: Register<'_>) -> Rules {
 #[inline(always)]
 pub(super) fn plan<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, key: Key<'_, 'r>) -> Option<Plan> {
     #[cold]
-    fn make<'r>(
+    fn make<'a, 'r>(
         rt: Rt<'r>,
         owner: &Spot<'_, 'r>,
         name: &Str<'r>,
-        [newer, older]: &[Cell<Option<Planned>>; 2],
-    ) -> Option<Plan> {
+        [newer, older]: &'a [Planned; 2],
+    ) -> Option<&'a Planned> {
         let (plan, id) = (Plan::new(rt, owner, name)?, super::mapped::child(rt, owner.tag, name)?);
-        older.set(newer.replace(Some((owner.tag, super::mapped::member(rt, id).name_bytes(), plan))));
-        Some(plan)
+        older.key.set(newer.key.replace((owner.tag, super::mapped::member(rt, id).name_bytes())));
+        older.plan.set(newer.plan.replace(Some(plan)));
+        Some(newer)
     }
     let Key::Name(name) = key else { return None };
     let plans = &recent(rt)?.plans.0;
     let pair = plans.get(name.hash().wrapping_add(owner.tag as usize) % plans.len())?;
-    let known = pair
-        .iter()
-        .filter_map(Cell::get)
-        .find(|&(tag, known, _)| tag == owner.tag && known == name.as_bytes());
-    known.map(|(.., plan)| plan).or_else(|| make(rt, owner, name, pair))
+    let known = pair.iter().find(|planned| {
+        let (tag, known) = planned.key.get();
+        tag == owner.tag && same_bytes(known, name.as_bytes())
+    });
+    known.or_else(|| make(rt, owner, name, pair))?.plan.get()
 }

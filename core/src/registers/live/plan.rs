@@ -51,7 +51,7 @@ impl Plan {
     }
 
     /// Moves to the member if it is a view, and says whether it is.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, spot: &mut Spot<'_, '_>) -> bool {
         if self.number.is_none() {
             (spot.address, spot.tag) = (spot.address.wrapping_add(self.offset), self.tag);
@@ -60,13 +60,13 @@ impl Plan {
     }
 
     /// The number and its site, unless the owner is a copy in RAM.
-    #[inline]
+    #[inline(always)]
     fn live(&self, owner: &Spot<'_, '_>) -> Option<(&Number, Site<'static>)> {
         let number = self.number.as_ref().filter(|_| owner.context.downcast::<Snapshot>().is_none())?;
         Some((number, Site { address: owner.address.wrapping_add(self.offset), ..number.site }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<'r>(&self, rt: Rt<'r>, owner: &Spot<'_, 'r>) -> Option<Result<Value<'r>>> {
         let (&Number { mask, .. }, site) = self.live(owner).filter(|(number, _)| number.readable)?;
         Some(
@@ -75,7 +75,7 @@ impl Plan {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set<'r>(&self, rt: Rt<'r>, owner: &Spot<'_, 'r>, value: &Value<'r>) -> Option<Result<()>> {
         let (Number { mask, rules, .. }, site) = self.live(owner).filter(|(number, _)| number.writable)?;
         let (value, lsb) = (u64::try_from(value.as_isize()?).ok()?, mask.trailing_zeros());

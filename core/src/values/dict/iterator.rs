@@ -73,16 +73,15 @@ impl<'r> DictIterator<'r> {
         }
         entry
     }
-}
 
-#[class(DICT_KEYITERATOR, name = "dict_keyiterator")]
-impl<'r> DictIterator<'r> {
-    fn __iter__(this: Value<'r>) -> Value<'r> {
-        this
+    #[inline(always)]
+    pub(in crate::values) fn gives_items(&self) -> bool {
+        self.part == Part::Items
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    pub(in crate::values) fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+    /// The next key and value.
+    #[inline(always)]
+    pub(in crate::values) fn step(&self, rt: Rt<'r>) -> Result<Option<[Value<'r>; 2]>> {
         let source = self.dict.get();
         let Some(dict) = source.as_ref().and_then(Value::downcast::<Dict>) else { return Ok(None) };
         let size = self.size.replace(usize::MAX);
@@ -97,6 +96,19 @@ impl<'r> DictIterator<'r> {
         };
         self.size.set(size);
         self.remaining.set(remaining);
+        Ok(Some(entry))
+    }
+}
+
+#[class(DICT_KEYITERATOR, name = "dict_keyiterator")]
+impl<'r> DictIterator<'r> {
+    fn __iter__(this: Value<'r>) -> Value<'r> {
+        this
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    pub(in crate::values) fn __next__(&self, rt: Rt<'r>) -> Result<Option<Value<'r>>> {
+        let Some(entry) = self.step(rt)? else { return Ok(None) };
         Ok(Some(match (if cfg!(feature = "full") { self.part } else { Part::Keys }, entry) {
             (Part::Keys, [item, _]) | (Part::Values, [_, item]) => item,
             (Part::Items, entry) => rt.new_pair(entry)?,

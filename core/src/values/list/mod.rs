@@ -63,7 +63,7 @@ impl<'r> List<'r> {
 
     /// `self[slice] = iterable`, or `del self[slice]` for `None`.
     #[inline(never)]
-    fn splice(&self, rt: Rt<'r>, slice: &Slice<'r>, iterable: Option<&Value<'r>>) -> Result<()> {
+    pub fn splice(&self, rt: Rt<'r>, slice: &Slice<'r>, iterable: Option<&Value<'r>>) -> Result<()> {
         let bounds = slice.bounds(rt)?;
         if super::HOST
             && let Some(source) = iterable.and_then(Value::downcast_exact::<List>)

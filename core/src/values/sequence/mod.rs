@@ -139,6 +139,17 @@ pub(super) fn out_of_range<'r>(rt: Rt<'r>, this: &Value<'r>) -> Raised {
     raise!(rt, IndexError, "{t} index out of range", this)
 }
 
+#[inline(always)]
+pub(super) fn slice<'r>(
+    rt: Rt<'r>,
+    this: &Value<'r>,
+    sequence: &Sequence<'_, 'r>,
+    slice: &Slice<'r>,
+) -> Result<Value<'r>> {
+    let span = slice.bounds(rt)?.fit(sequence.len(rt)?);
+    derive::select(rt, this, sequence, span)
+}
+
 #[inline]
 pub(super) fn subscript<'r>(
     rt: Rt<'r>,
@@ -146,9 +157,8 @@ pub(super) fn subscript<'r>(
     sequence: &Sequence<'_, 'r>,
     key: &Value<'r>,
 ) -> Result<Value<'r>> {
-    if let Some(slice) = key.downcast::<Slice>() {
-        let span = slice.bounds(rt)?.fit(sequence.len(rt)?);
-        return derive::select(rt, this, sequence, span);
+    if let Some(key) = key.downcast::<Slice>() {
+        return slice(rt, this, sequence, key);
     }
     let index = index_of(rt, key)?;
     let position = if index < 0 { position(index, sequence.len(rt)?) } else { index as usize };
