@@ -115,6 +115,8 @@ operations! {
     Test,
     /// [`Op::Test`] for an ordering, where the constant `c` equals the signed integer `a`.
     TestSmall,
+    /// [`Op::Test`] for `is None` or `is not None`.
+    TestNone,
     /// Goes to `bc`.
     Jump,
     /// Goes to `bc` depending on the truth of `a`.

@@ -161,7 +161,7 @@ impl<'r> Code<'r> {
                 !matches!(instruction.op, Op::Call | Op::CallMethod | Op::CallAppend | Op::CallSpread);
             reads_unbound |= matches!(instruction.op, Op::Check | Op::MakeCell | Op::SetLocal);
             if HOST {
-                embed_integer(instruction, &self.constants);
+                embed_constant(instruction, &self.constants);
             }
         }
         self.reads_unbound.set(reads_unbound);
@@ -202,9 +202,13 @@ impl<'r> Code<'r> {
     }
 }
 
-/// Moves a right operand that is a small integer into the instruction.
-fn embed_integer(this: &mut Instruction, constants: &[Value<'_>]) {
+/// Moves a right operand that is a small integer or `None` into the instruction.
+fn embed_constant(this: &mut Instruction, constants: &[Value<'_>]) {
     let constant = this.c.checked_sub(CONSTANT).and_then(|index| constants.get(usize::from(index)));
+    let is_identity = this.flags & relation::MASK & !relation::NEGATED == relation::IS;
+    if this.op == Op::Test && is_identity && constant.is_some_and(Value::is_none) {
+        this.op = Op::TestNone;
+    }
     let Some(Ok(number)) = constant.and_then(Value::as_isize).map(i16::try_from) else { return };
     let (op, field) = match this.op {
         Op::Add => (Op::AddSmall, &mut this.c),

@@ -182,7 +182,8 @@ impl<'a, 'r> Cursor<'a, 'r> {
 
     /// The last step of a path: reads a member that is a plain value, or with `value` assigns any member and
     /// gives `None`. It gives [`Value::UNSET`] if it declines.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn finish(
         &self,
         rt: Rt<'r>,
@@ -202,6 +203,18 @@ impl<'a, 'r> Cursor<'a, 'r> {
                 None => (spot.device.get)(rt, spot, key),
             };
         }
+        self.finish_in_record(rt, cache, key, value)
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(always))]
+    fn finish_in_record(
+        &self,
+        rt: Rt<'r>,
+        cache: Option<&AttrCache<'r>>,
+        key: Key<'_, 'r>,
+        value: Option<&Value<'r>>,
+    ) -> Result<Value<'r>> {
         let quickly = |word: &Word, offset: usize| match value {
             Some(value) => word.set_any(self.object, offset, value).then_some(Value::NONE),
             None => word.get_any(self.object, offset),

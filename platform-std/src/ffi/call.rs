@@ -30,12 +30,17 @@ impl<'r> Signature<'r> {
                 parameter.word(value).map(|word| file[usize::from(parameter.register & 15)] = word)
             };
             if self.parameters.iter().zip(args.positional()).try_for_each(load).is_some() {
-                let file = &file;
                 // SAFETY: a signature exists only where raw addresses are allowed, and whoever allowed them
                 // answers for the declaration and the arguments.
-                let call = move || unsafe { registers.call(address, file) };
-                return self
-                    .read_result(rt, &if self.is_surrounded() { self.surround(rt, call) } else { call() });
+                let words = unsafe {
+                    let file = &file;
+                    if self.is_surrounded() {
+                        self.surround(rt, move || registers.call(address, file))
+                    } else {
+                        registers.call(address, file)
+                    }
+                };
+                return self.read_result(rt, &words);
             }
         }
         self.call_in_full(rt, function, address, args)

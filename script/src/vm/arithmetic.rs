@@ -166,6 +166,16 @@ pub(super) fn small_test<'r>(flags: u8, left: &Value<'r>, right: &Value<'r>) -> 
     Some(flags >> (order as i32 + 1) & 1 != 0)
 }
 
+/// The outcome of `is` or `is not`, or of `except` with the exception's very class.
+#[inline(always)]
+pub(super) fn identity_test<'r>(flags: u8, left: &Value<'r>, right: &Value<'r>) -> Option<bool> {
+    match flags & relation::MASK & !relation::NEGATED {
+        relation::IS => Some(left.is(right) != (flags & relation::NEGATED != 0)),
+        relation::CAUGHT_BY => (right.as_type() == Some(left.class())).then_some(true),
+        _ => None,
+    }
+}
+
 /// Runs an [`Op::Compare`](crate::bytecode::Op::Compare).
 #[inline(never)]
 pub(super) fn store_comparison<'r>(

@@ -145,6 +145,13 @@ pub(super) fn run<'a, 'r>(
                 ($right:expr) => {{
                     let holds = match arithmetic::small_test(this.flags, operand!(b), $right) {
                         Some(holds) => holds,
+                        None if HOST
+                            && let Some(holds) =
+                                arithmetic::identity_test(this.flags, operand!(b), operand!(c)) =>
+                        {
+                            release(registers, this);
+                            holds
+                        }
                         None => {
                             cool!();
                             attempt!(arithmetic::test(registers, code, this))
@@ -255,22 +262,13 @@ pub(super) fn run<'a, 'r>(
                     }
                     Op::Not if HOST => try_set!(operand!(b).as_bool().map(|truth| Value::bool(!truth))),
                     Op::Unary if HOST => try_set!(arithmetic::small_unary(this.flags, operand!(b))),
-                    Op::Test
-                        if HOST
-                            && this.flags & !(flag::IF_TRUE | flag::TEMP_B | relation::NEGATED)
-                                == relation::IS =>
-                    {
-                        let holds = operand!(b).is(operand!(c)) != this.has(relation::NEGATED);
-                        release(registers, this);
+                    Op::TestNone if HOST => {
+                        let value = operand!(b);
+                        let holds = value.is_none() != this.has(relation::NEGATED);
+                        if value.is_counted() && this.has(flag::TEMP_B) {
+                            take(registers, this.b).discard();
+                        }
                         branch!(holds)
-                    }
-                    Op::Test
-                        if HOST
-                            && this.flags & relation::MASK == relation::CAUGHT_BY
-                            && operand!(c).as_type() == Some(object!().class()) =>
-                    {
-                        release(registers, this);
-                        branch!(true)
                     }
                     Op::Test => test!(operand!(c)),
                     Op::TestSmall if HOST => test!(&small(this.a)),
@@ -448,6 +446,7 @@ pub(super) fn run<'a, 'r>(
                     | Op::BinarySmall
                     | Op::Compare
                     | Op::TestSmall
+                    | Op::TestNone
                     | Op::BuildPair
                     | Op::Append
                     | Op::LoadConstant

@@ -1,6 +1,7 @@
 //! The ordered hash table behind `dict`, and behind the attributes of instances and classes.
 
 use super::Str;
+use super::text::same_bytes;
 use crate::object::raise::Result;
 use crate::object::runtime::Rt;
 use crate::object::trace::Tracer;
@@ -205,7 +206,10 @@ impl<'r> Dict<'r> {
     #[inline(never)]
     fn has_text_at(&self, position: usize, key: &Value<'r>) -> bool {
         self.with(|table| {
-            table.entries.get(position).and_then(|entry| entry.key.equals_plainly(key)) == Some(true)
+            let text = table.entries.get(position).and_then(|entry| entry.key.as_exact_str());
+            text.is_some_and(|text| {
+                key.as_exact_str().is_some_and(|key| same_bytes(text.as_bytes(), key.as_bytes()))
+            })
         })
     }
 

@@ -348,11 +348,13 @@ impl PartialEq for Str<'_> {
 /// `left == right`. A host compares short text as two overlapping words, which is quicker than to call `memcmp`.
 #[inline(always)]
 pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    fn ends<const N: usize>(bytes: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
-        bytes.first_chunk().zip(bytes.last_chunk())
+    #[inline(always)]
+    fn ends<const N: usize>(bytes: &[u8]) -> ([u8; N], [u8; N]) {
+        bytes.first_chunk().copied().zip(bytes.last_chunk().copied()).unwrap_or(([0; N], [0; N]))
     }
     match left.len() {
-        len if size_of::<usize>() < 8 || len != right.len() => left == right,
+        _ if size_of::<usize>() < 8 => left == right,
+        len if len != right.len() => false,
         1 => left.first() == right.first(),
         2..4 => ends::<2>(left) == ends(right),
         4..8 => ends::<4>(left) == ends(right),

@@ -93,9 +93,11 @@ pub(super) fn plan<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, key: Key<'_, 'r>) -> Op
     let Key::Name(name) = key else { return None };
     let plans = &recent(rt)?.plans.0;
     let pair = plans.get(name.hash().wrapping_add(owner.tag as usize) % plans.len())?;
-    let known = pair.iter().find(|planned| {
+    for planned in pair {
         let (tag, known) = planned.key.get();
-        tag == owner.tag && same_bytes(known, name.as_bytes())
-    });
-    known.or_else(|| make(rt, owner, name, pair))?.plan.get()
+        if tag == owner.tag && same_bytes(known, name.as_bytes()) {
+            return planned.plan.get();
+        }
+    }
+    make(rt, owner, name, pair)?.plan.get()
 }
