@@ -8,7 +8,7 @@ mod reduce;
 #[cfg(feature = "full")]
 pub(crate) use iterators::{next_item, next_pair};
 #[cfg(not(feature = "full"))]
-pub(crate) use tintype_core::values::next_item;
+pub(crate) use tintype_core::values::{next_entry as next_pair, next_item};
 use tintype_core::values::{self, int};
 use tintype_core::{Args, Exc, Obj, Result, Rt, Slot, StaticType, Str, Value, module, name, raise};
 
