@@ -1,6 +1,6 @@
 //! Sharing a value, a runtime above all, with interrupt handlers and other cores.
 
-use spin::mutex::SpinMutex;
+use spin::mutex::{SpinMutex, SpinMutexGuard};
 
 /// A value that the main program, interrupt handlers and other cores take turns to use.
 ///
@@ -32,7 +32,12 @@ impl<T> Shared<T> {
     /// Lends the value to `work`. Interrupts stay enabled, so this suits long work such as a script.
     #[inline]
     pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> Result<R, Busy> {
-        self.0.try_lock().map(|mut value| work(&mut value)).ok_or(Busy)
+        self.try_lock().map(|mut value| work(&mut value)).ok_or(Busy)
+    }
+
+    #[inline(never)]
+    fn try_lock(&self) -> Option<SpinMutexGuard<'_, T>> {
+        self.0.try_lock()
     }
 
     /// Lends the value to `work` inside a critical section, which suits short work.

@@ -48,7 +48,7 @@ impl<'r> Global<'r> {
         if self.position.get() == usize::MAX {
             self.builtin.get()
         } else {
-            globals.value_at(self.position.get())
+            globals.value_at_inline(self.position.get())
         }
     }
 

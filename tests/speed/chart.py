@@ -2,8 +2,8 @@
 
 import math
 
-LABELS, OCTAVE, LINE = 150, 80, 15
-TICKS = [0.5, 1, 2, 4, 8, 16]
+LABELS, OCTAVE, LINE = 150, 64, 15
+TICKS = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16]
 
 
 def position(ratio: float) -> float:
@@ -23,7 +23,7 @@ def draw(suites: dict[str, dict[str, float]]) -> str:
             shapes += [
                 f'<text x="{LABELS - 8}" y="{y}" text-anchor="end">{name}</text>',
                 f'<rect x="{left:.0f}" y="{y - 10}" width="{right - left:.0f}" height="11" fill="{colour}"/>',
-                f'<text x="{right + 4:.0f}" y="{y}">{ratio:.1f}</text>',
+                f'<text x="{right + 4:.0f}" y="{y}">{ratio:.2f}</text>',
             ]
     axis = [
         f'<path d="M{position(tick):.0f} {2 * LINE + 4}V{y + 4}" stroke="#ccc"/>'

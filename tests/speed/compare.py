@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times Tintype beside the peers on PATH (python3.14, micropython), and prints how many times faster it is.
 
-The suites are board, scripts, wide, api, start and growth; with none named, all run. Other names pick rows.
-The board suite counts instructions, and fails if a row is under its floor in floors.toml.
+The suites are board, device, scripts, wide, api, start and growth; with none named, all run. Other names pick rows.
+The first two count instructions, and fail if a row is under its floor in floors.toml.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -32,6 +32,7 @@ CPYTHON = shutil.which("python3.14")
 MICROPYTHON = shutil.which("micropython")
 # MicroPython ignores __slots__, has no structure types, and is far behind CPython on very many strings.
 CPYTHON_ONLY = {"class_new", "struct_type_new", "structure_fields", "dict_large", "string_building"}
+PEER_COUNTS = dict(line.split() for line in (BENCH / "cortex_m3.tsv").read_text().splitlines())
 
 Command = list[str | Path]
 Wanted = Callable[[str], bool]
@@ -194,24 +195,33 @@ print((int(TIM2.CNT) - start) & 0xFFFFFFFF)
 """
 
 
-def board(wanted: Wanted, _folder: Path) -> Iterator[Row]:
+def count_instructions(scripts: Iterable[Path], wanted: Wanted) -> Iterator[Row]:
     """Instructions per operation on stm32f405: the difference between two loop counts leaves set-up out."""
-    peers = dict(line.split() for line in (BENCH / "cortex_m3.tsv").read_text().splitlines())
     with Board(Image("stm32f405")) as device:
-        for name in filter(wanted, peers):
-            source = (BENCH / f"{name}.py").read_text().rpartition("main()")[0] + TIMED
+        for script in (script for script in scripts if wanted(script.stem)):
+            source = script.read_text().rpartition("main()")[0] + TIMED
             operations = int(source.partition("ops per iteration: ")[2].partition(";")[0])
-            turns = 20 if name == "bigint_mul" else 1000
+            peer = PEER_COUNTS[source.partition("the peer's row: ")[2].partition("\n")[0] or script.stem]
+            turns = 20 if script.stem == "bigint_mul" else 1000
             short, long = (
                 int(device.run(re.sub(r"^N = \d+", f"N = {count}", source)).split()[-1])
                 for count in (turns + 1, 2 * turns + 1)
             )
             ours = (long - short) / turns / operations
-            detail = f"{ours:.0f} instructions against MicroPython's {peers[name]}"
-            yield Row(name, int(peers[name]) / ours, detail)
+            yield Row(script.stem, int(peer) / ours, f"{ours:.0f} instructions against MicroPython's {peer}")
 
 
-SUITES = {"board": board, "scripts": scripts, "wide": wide, "api": api, "start": start, "growth": growth}
+def board(wanted: Wanted, _folder: Path) -> Iterator[Row]:
+    return count_instructions((BENCH / f"{name}.py" for name in PEER_COUNTS), wanted)
+
+
+def device(wanted: Wanted, _folder: Path) -> Iterator[Row]:
+    """Registers on the bus. uctypes does the same at any address, so its counts in RAM serve."""
+    return count_instructions(sorted((BENCH / "device").glob("*.py")), wanted)
+
+
+COUNTED = (board, device)
+SUITES = {suite.__name__: suite for suite in (*COUNTED, scripts, wide, api, start, growth)}
 
 
 def main() -> int:
@@ -221,7 +231,7 @@ def main() -> int:
     options = parser.parse_args()
     titles = [title for title in SUITES if title in options.names] or list(SUITES)
     rows = set(options.names) - SUITES.keys()
-    if titles != ["board"]:
+    if any(SUITES[title] not in COUNTED for title in titles):
         build = ["cargo", "build", "--quiet", "--release", "--package=tintype", "--package=tintype-tests"]
         subprocess.run(build, cwd=ROOT, check=True)
     results: dict[str, dict[str, float]] = {}
@@ -238,7 +248,8 @@ def main() -> int:
         against_peers = {title: ratios for title, ratios in results.items() if title != "growth"}
         options.chart.write_text(chart.draw(against_peers))
     floors = tomllib.loads((Path(__file__).parent / "floors.toml").read_text())
-    under = [name for name, ratio in results.get("board", {}).items() if ratio < floors[name]]
+    counted = [row for suite in COUNTED for row in results.get(suite.__name__, {}).items()]
+    under = [name for name, ratio in counted if ratio < floors[name]]
     print(*(f"{name} is under its floor of {floors[name]}x\n" for name in under), sep="", end="")
     return 1 if under else 0
 

@@ -37,7 +37,7 @@ impl<'r> AttrCache<'r> {
                 self.get.set(get);
                 self.set.set(set);
                 self.offset.set(offset);
-                self.value.set(attribute.alias());
+                self.hold(attribute.alias());
                 self.version.set(_class.version());
                 return true;
             }
@@ -99,7 +99,7 @@ impl<'r> AttrCache<'r> {
     fn point_to_variable(&self, _class: &Type<'r>, _name: &Str<'r>) -> bool {
         #[cfg(target_pointer_width = "64")]
         if let Some(place) = _class.variable(_name) {
-            self.value.set(core::mem::ManuallyDrop::new(Value::word(place.expose_provenance())));
+            self.hold(core::mem::ManuallyDrop::new(Value::word(place.expose_provenance())));
             return true;
         }
         false
@@ -130,7 +130,7 @@ impl<'r> AttrCache<'r> {
         self.set.set(if class.has(flag::SETATTR) { Found::Nothing } else { set });
         self.offset.set(offset);
         // SAFETY: the version tag guards the alias.
-        self.value.set(unsafe { attribute.alias() });
+        self.hold(unsafe { attribute.alias() });
         let version = class.cache_tag(rt);
         self.version.set(if version == 0 { 2 } else { version });
         version != 0

@@ -3,6 +3,8 @@
 mod learn;
 #[cfg(feature = "values")]
 mod members;
+#[cfg(feature = "values")]
+mod memo;
 
 #[cfg(feature = "values")]
 use crate::ctypes::FAST_PATHS;
@@ -11,7 +13,9 @@ use crate::{Dict, Field, Property, Result, Rt, Str, Value};
 use core::borrow::Borrow;
 use core::cell::Cell;
 use core::marker::PhantomData;
-use core::mem::ManuallyDrop;
+use core::mem::{ManuallyDrop, MaybeUninit};
+#[cfg(feature = "values")]
+pub(crate) use memo::Memo;
 
 const WIDE: bool = cfg!(target_pointer_width = "64");
 
@@ -40,6 +44,9 @@ enum Found {
     VariableOfClass,
     /// `value` is a data descriptor.
     Descriptor,
+    /// The cache holds a [`Memo`], and says nothing about any class.
+    #[cfg(feature = "values")]
+    Memo,
     /// For getting only: a `Member` that [`CField::is_nested_in`](crate::ctypes::CField::is_nested_in) the class.
     #[cfg(feature = "values")]
     Nested,
@@ -85,7 +92,8 @@ pub struct AttrCache<'r> {
     get: Cell<Found>,
     set: Cell<Found>,
     offset: Cell<u16>,
-    value: Cell<ManuallyDrop<Value<'r>>>,
+    /// A value, unless `get` is `Memo`.
+    value: Cell<MaybeUninit<Value<'r>>>,
     brand: Brand<'r>,
 }
 
@@ -106,11 +114,8 @@ impl<'r> AttrCache<'r> {
     /// An empty cache.
     #[inline]
     pub const fn new() -> Self {
-        let (get, set, value) = (
-            Cell::new(Found::Nothing),
-            Cell::new(Found::Nothing),
-            Cell::new(ManuallyDrop::new(Value::UNSET)),
-        );
+        let (get, set, value) =
+            (Cell::new(Found::Nothing), Cell::new(Found::Nothing), Cell::new(MaybeUninit::new(Value::UNSET)));
         // No class has the tag 2.
         AttrCache { version: Cell::new(2), get, set, offset: Cell::new(0), value, brand: PhantomData }
     }
@@ -119,6 +124,8 @@ impl<'r> AttrCache<'r> {
     #[inline]
     pub fn reset(&self) {
         self.version.set(2);
+        #[cfg(feature = "values")]
+        self.get.set(Found::Nothing);
     }
 
     /// Whether the cache is about the class of `this`, which is on the heap.
@@ -136,11 +143,16 @@ impl<'r> AttrCache<'r> {
     }
 
     /// # Safety
-    /// The cache knows some object, and no other code runs during the borrow.
+    /// The cache knows some object and holds no memo, and no other code runs during the borrow.
     #[inline(always)]
     unsafe fn value(&self) -> &Value<'r> {
         // SAFETY: by the contract.
-        unsafe { &*self.value.as_ptr() }
+        unsafe { &*self.value.as_ptr().cast() }
+    }
+
+    #[inline(always)]
+    fn hold(&self, value: ManuallyDrop<Value<'r>>) {
+        self.value.set(MaybeUninit::new(ManuallyDrop::into_inner(value)));
     }
 
     /// # Safety
@@ -177,7 +189,7 @@ impl<'r> AttrCache<'r> {
     #[inline(never)]
     fn find_entry(&self, dict: &Dict<'r>, name: &Str<'r>) -> Option<*mut Value<'r>> {
         let position = dict.find_str(name)?;
-        self.value.set(ManuallyDrop::new(Value::word(position)));
+        self.hold(ManuallyDrop::new(Value::word(position)));
         dict.place(position, None)
     }
 

@@ -4,7 +4,7 @@ use super::access::Member;
 use super::info::HeapInfo;
 use super::memory::Word;
 use super::types::array::{ARRAY, wrap_index};
-use super::{CData, FAST_PATHS, FOREIGN, Key, Spot, StgInfo};
+use super::{CData, FAST_PATHS, FOREIGN, Key, Request, Spot, StgInfo};
 use crate::object::flag;
 use crate::{AttrCache, Obj, Result, Rt, Slot, Type, Value};
 
@@ -129,10 +129,14 @@ impl<'a, 'r> Cursor<'a, 'r> {
     #[cfg_attr(target_pointer_width = "64", inline)]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn enter(&self, rt: Rt<'r>, cache: Option<&AttrCache<'r>>, key: Key<'_, 'r>) -> Option<Self> {
-        if let Some(mut spot) = self.foreign(key) {
-            let moved = (spot.device.step)(rt, &mut spot, key);
-            let offset = spot.address.wrapping_sub(self.object.address());
-            return moved.then_some(Cursor { offset, tag: Some(spot.tag), ..*self });
+        if let Some(mut spot) = self.spot() {
+            let moved =
+                self.shortcut(rt, &mut spot, cache, key, None, true).is_ok_and(|done| !done.is_unset());
+            if moved || self.is_foreign(key) {
+                let moved = moved || (spot.device.step)(rt, &mut spot, key);
+                let offset = spot.address.wrapping_sub(self.object.address());
+                return moved.then_some(Cursor { offset, tag: Some(spot.tag), ..*self });
+            }
         }
         match key {
             Key::Name(name) => {
@@ -145,20 +149,30 @@ impl<'a, 'r> Cursor<'a, 'r> {
         }
     }
 
-    /// The spot, if its device decides what the key means. Names with a leading underscore may be the class's.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
-    fn foreign(&self, key: Key<'_, 'r>) -> Option<Spot<'a, 'r>> {
-        let spot = self.object.spot()?;
-        if !(cfg!(target_pointer_width = "64") && self.tag.is_some() || self.class.is_subclass(FOREIGN.get()))
-            || matches!(key, Key::Name(name) if matches!(name.as_bytes(), [b'_', ..]))
-        {
-            return None;
-        }
-        Some(Spot {
-            address: spot.address.wrapping_add(self.offset),
-            tag: self.tag.unwrap_or(spot.tag),
-            ..spot
-        })
+    fn spot(&self) -> Option<Spot<'a, 'r>> {
+        let mut spot = self.object.spot()?;
+        (spot.address, spot.tag) = (spot.address.wrapping_add(self.offset), self.tag.unwrap_or(spot.tag));
+        Some(spot)
+    }
+
+    /// Whether the device decides what the key means.
+    fn is_foreign(&self, key: Key<'_, 'r>) -> bool {
+        self.class.is_subclass(FOREIGN.get()) && !key.may_be_the_classes()
+    }
+
+    #[inline(always)]
+    fn shortcut(
+        &self,
+        rt: Rt<'r>,
+        spot: &mut Spot<'a, 'r>,
+        cache: Option<&AttrCache<'r>>,
+        key: Key<'_, 'r>,
+        value: Option<&Value<'r>>,
+        enters: bool,
+    ) -> Result<Value<'r>> {
+        let (Some(cache), Key::Name(name)) = (cache, key) else { return Ok(Value::UNSET) };
+        (spot.device.shortcut)(rt, spot, &Request { class: self.class, name, cache, value, enters })
     }
 
     /// `pointer[index]`, for a pointer to integers that came from C.
@@ -197,11 +211,15 @@ impl<'a, 'r> Cursor<'a, 'r> {
         {
             return Ok(value);
         }
-        if let Some(spot) = self.foreign(key) {
-            return match value {
-                Some(value) => (spot.device.set)(rt, spot, key, value).map(|()| Value::NONE),
-                None => (spot.device.get)(rt, spot, key),
-            };
+        if let Some(mut spot) = self.spot() {
+            if let Some(result) = self.shortcut(rt, &mut spot, cache, key, value, false)?.into_option() {
+                return Ok(result);
+            } else if self.is_foreign(key) {
+                return match value {
+                    Some(value) => (spot.device.set)(rt, spot, key, value).map(|()| Value::NONE),
+                    None => (spot.device.get)(rt, spot, key),
+                };
+            }
         }
         self.finish_in_record(rt, cache, key, value)
     }

@@ -8,7 +8,7 @@ use crate::{Obj, Result, Rt, Slot, Str, Type, Value, class, raise};
 /// What serves the objects that [`CData::on_device`] makes.
 ///
 /// An ordinary ctypes class needs `read`, `write` and `operate`. A class that derives from [`FOREIGN`] has no fields of
-/// its own, and leaves its members to the other three.
+/// its own, and leaves its members to `step`, `get` and `set`.
 #[allow(clippy::type_complexity)]
 pub struct Device {
     /// Reads one scalar member of the record or array at the spot, and returns its bits, unsigned.
@@ -26,6 +26,10 @@ pub struct Device {
     pub get: for<'r> fn(Rt<'r>, Spot<'_, 'r>, Key<'_, 'r>) -> Result<Value<'r>>,
     /// Sets a member.
     pub set: for<'r> fn(Rt<'r>, Spot<'_, 'r>, Key<'_, 'r>, &Value<'r>) -> Result<()>,
+    /// A [`Cursor`](super::Cursor) tries this first. It does what is asked, or nothing at all and gives
+    /// [`Value::UNSET`]. To enter a member is to move the spot there.
+    #[cfg(feature = "values")]
+    pub shortcut: for<'r> fn(Rt<'r>, &mut Spot<'_, 'r>, &Request<'_, 'r>) -> Result<Value<'r>>,
 }
 
 impl Device {
@@ -38,6 +42,8 @@ impl Device {
         step: |_, _, _| false,
         get: |rt, _, _| Err(unserved(rt)),
         set: |rt, _, _, _| Err(unserved(rt)),
+        #[cfg(feature = "values")]
+        shortcut: |_, _, _| Ok(Value::UNSET),
     };
 }
 
@@ -90,6 +96,31 @@ pub enum Key<'a, 'r> {
     Name(&'a Str<'r>),
     /// `view[index]`
     Index(&'a Value<'r>),
+}
+
+impl Key<'_, '_> {
+    /// Whether it is a name with a leading underscore, for which even a foreign class is asked first.
+    #[cfg(feature = "values")]
+    #[inline(always)]
+    pub(crate) fn may_be_the_classes(self) -> bool {
+        matches!(self, Key::Name(name) if matches!(name.as_bytes(), [b'_', ..]))
+    }
+}
+
+/// What one place in a program wants of a member.
+#[cfg(feature = "values")]
+#[derive(Clone, Copy)]
+pub struct Request<'a, 'r> {
+    /// The class of the member's owner.
+    pub class: &'a Type<'r>,
+    /// The member's name.
+    pub name: &'a Str<'r>,
+    /// The cache of that place.
+    pub cache: &'a crate::AttrCache<'r>,
+    /// What to assign, if anything.
+    pub value: Option<&'a Value<'r>>,
+    /// Whether the path goes on into the member.
+    pub enters: bool,
 }
 
 /// One scalar member of a record or an array.

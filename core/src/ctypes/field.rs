@@ -141,6 +141,12 @@ impl<'r> CField<'r> {
         self.member(rt, object.position(), instance.class())
     }
 
+    /// Whether it reads as an unsigned integer in this machine's byte order, and belongs to its class directly.
+    #[cfg(feature = "full")]
+    pub(crate) fn is_plain_unsigned(&self) -> bool {
+        self.word.is_unsigned() && self.origin.is_none()
+    }
+
     /// The fast path of a lookup by name, for a field that lies inside the object.
     #[inline(always)]
     fn word_of<'a>(&self, instance: &'a Value<'r>) -> Option<&'a CData<'r>> {

@@ -57,6 +57,8 @@ mod text;
 mod types;
 
 pub use base::STRUCTURE;
+#[cfg(feature = "values")]
+pub use device::Request;
 pub(crate) use device::unserved;
 pub use device::{Access, Device, FOREIGN, Key, Spot};
 pub use info::{ConstantInfo, Kind, StgInfo};

@@ -76,7 +76,7 @@ pub(crate) use {
 pub(crate) use storage::hash_bytes;
 
 #[cfg(target_pointer_width = "64")]
-pub(crate) use {member::NativeRef, storage::same_bytes};
+pub(crate) use member::NativeRef;
 
 /// What the macros expand to.
 #[doc(hidden)]

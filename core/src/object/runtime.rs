@@ -277,8 +277,20 @@ impl<'r> Rt<'r> {
     /// Makes `state` the runtime's one `T`, unless there is one, and returns that one.
     #[inline(never)]
     pub fn init_state<T: Native<'r>>(self, state: T) -> Result<&'r T> {
-        self.inner().singletons.push(self, self.new_opaque(state)?.into())?;
-        self.existing_state().ok_or_else(|| self.out_of_memory())
+        let object = self.add_singleton(self.new_opaque(state).map(Value::from), T::LAYOUT)?;
+        // SAFETY: as in `search_state`.
+        Ok(unsafe { object.payload() })
+    }
+
+    /// Gives the first singleton with this layout.
+    #[inline(never)]
+    fn add_singleton(
+        self,
+        made: Result<Value<'r>>,
+        layout: *const super::header::Layout,
+    ) -> Result<super::header::Object<'r>> {
+        self.inner().singletons.push(self, made?)?;
+        self.singleton(layout).ok_or_else(|| self.out_of_memory())
     }
 
     /// What [`existing_state`](Self::existing_state) gives, if that takes no search.

@@ -7,9 +7,9 @@ mod reduce;
 
 #[cfg(feature = "full")]
 pub(crate) use iterators::{next_item, next_pair};
+use tintype_core::values::{self, int};
 #[cfg(not(feature = "full"))]
 pub(crate) use tintype_core::values::{next_entry as next_pair, next_item};
-use tintype_core::values::{self, int};
 use tintype_core::{Args, Exc, Obj, Result, Rt, Slot, StaticType, Str, Value, module, name, raise};
 
 /// The built-in function, class or exception of this name.

@@ -205,7 +205,8 @@ pub(super) fn set_item<'r>(
 
 #[inline(never)]
 fn get_item<'r>(registers: &mut [Value<'r>], code: &Code<'r>, this: &Instruction) -> Result<()> {
-    let (rt, container, key) = (code.rt, read(registers, code, this.b), read(registers, code, this.c));
+    let (rt, container, key) =
+        (code.rt, compact::read(registers, code, this.b), compact::read(registers, code, this.c));
     let item = match container.downcast_exact::<Dict>() {
         Some(dict) if HOST => dict.get(rt, key)?.ok_or_else(|| rt.raise_with(Exc::KeyError.class(), key))?,
         None if HOST

@@ -65,7 +65,7 @@ fn arrange<'r>(function: &Function<'r>, registers: &mut [Value<'r>], shape: Shap
         .iter_mut()
         .rev()
         .zip(function.cells().iter().rev())
-        .for_each(|(register, cell)| register.assign(cell.duplicate()));
+        .for_each(|(register, cell)| *register = cell.clone());
     if code.signature.exactly == shape.positional && shape.keywords == 0 {
         return Ok(());
     }

@@ -56,8 +56,7 @@ fn window<'a, 'r>(registers: &'a mut [Value<'r>], base: usize) -> &'a mut [Value
 }
 
 /// Calls a function in a new machine, in whose registers `pass` puts the arguments.
-#[cfg_attr(target_os = "none", inline(always))]
-#[cfg_attr(not(target_os = "none"), inline(never))]
+#[inline(never)]
 pub(super) fn start<'r>(
     function: &Obj<'r, Function<'r>>,
     shape: Shape,

@@ -60,12 +60,15 @@ pub(super) fn finish<'r>(
 pub(super) fn walk_slowly<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next: usize) -> Result<usize> {
     let (rt, mut ahead) = (code.rt, code.from(next.wrapping_sub(1)));
     let Some(first) = ahead.next() else { return Ok(0) };
-    let Some(mut cursor) = Cursor::new(read(registers, code, first.b)) else { return Ok(0) };
+    let Some(mut cursor) = registers.get(usize::from(first.b)).and_then(Cursor::new) else { return Ok(0) };
     let (mut step, mut global) = (first, Value::UNSET);
     let result = loop {
         let (cache, key) = match code.sites.get(usize::from(step.c)) {
             Some(site) if step.op < Op::GetItem => (Some(&site.cache), Key::Name(&site.name)),
-            _ => (None, Key::Index(if global.is_unset() { read(registers, code, step.c) } else { &global })),
+            _ => (
+                None,
+                Key::Index(if global.is_unset() { compact::read(registers, code, step.c) } else { &global }),
+            ),
         };
         let stored = matches!(step.op, Op::SetAttr | Op::SetItem).then(|| read(registers, code, step.a));
         if stored.is_some() || !step.has(flag::CHAIN) {
@@ -87,7 +90,7 @@ pub(super) fn walk_slowly<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next
     if matches!(step.op, Op::GetAttr | Op::GetItem) {
         write(registers, step.a, result);
     } else if step.has(flag::TEMP_A) {
-        write(registers, step.a, Value::UNSET);
+        compact::write(registers, step.a, Value::UNSET);
     }
     Ok(code.instructions.len() - ahead.len())
 }

@@ -122,6 +122,7 @@ fn a_device_sees_every_access_and_nothing_else() {
         step: |_, _, _| unreachable!(),
         get: |_, _, _| unreachable!(),
         set: |_, _, _, _| unreachable!(),
+        ..Device::NONE
     };
     check(|rt| {
         let (class, ctypes) = (nested(rt)?, CTYPES.instantiate(rt)?);

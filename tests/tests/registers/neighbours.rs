@@ -2,8 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use tintype_core::Value;
 use tintype_core::registers::map::{Draft, Map, Spec};
-use tintype_core::registers::{self, Access, Behavior, ReadAction, Width, WriteEffect};
+use tintype_core::registers::{self, Access, Behavior, ReadAction, Width, Window, WriteEffect};
+use tintype_script::Interpreter;
 use tintype_std::sim::Simulator;
 use tintype_test_support::check;
 
@@ -63,5 +65,77 @@ proptest! {
                 prop_assert_eq!(after[index], before[index], "{} changed", NAMES[index]);
             }
         }
+    }
+}
+
+/// The words of `mmio.declare` for a behaviour.
+fn words(behavior: &Behavior) -> String {
+    let access = "read_write read_only write_only write_once read_write_once";
+    let write = "plain_write one_to_clear one_to_set one_to_toggle zero_to_clear zero_to_set zero_to_toggle \
+        write_clears write_sets";
+    let read = "plain_read read_clears read_sets read_modifies read_modifies_external";
+    [(access, behavior.access as usize), (write, behavior.write as usize), (read, behavior.read as usize)]
+        .map(|(words, index)| words.split(' ').nth(index).unwrap())
+        .join(" ")
+}
+
+/// Sets and gets a field of the map's register, and of two Structures over it, and logs the outcomes.
+const ACCESSES: &str = "
+class Word(ctypes.Structure):
+    _fields_ = [(name, unit, bits) for name in names]
+class Padded(ctypes.Structure):
+    _fields_ = [('pad', unit)] + Word._fields_
+mmio.declare(Word, 'read_write', reset, **declared)
+mmio.declare(Padded, 'read_write', reset, **declared)
+log = []
+for register in (chip.P.R, mmio.at(Word, 0x1000), mmio.at(Padded, 0x1000 - ctypes.sizeof(unit))):
+    for value in (number, True, -1, 1 << bits, 0):
+        for access in (lambda: put(register, value), lambda: get(register)):
+            try:
+                log.append(access())
+            except (mmio.AccessError, ValueError) as error:
+                log.append(repr(error))
+log = repr(log)
+";
+
+proptest! {
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    /// `getattr` and `setattr` have no cache, and take the route that the test above checks.
+    #[test]
+    fn a_cached_access_is_the_same_access(
+        width in proptest::sample::select(&[Width::W8, Width::W16, Width::W32, Width::W64][..]),
+        fields in proptest::collection::vec(behavior(), 1..=8),
+        [reset, state, value]: [u64; 3],
+        chosen: proptest::sample::Index,
+    ) {
+        let (names, bits, reset) = (&NAMES[..fields.len()], width.bytes(), reset & width.mask());
+        let (name, number) = (chosen.get(names), value % (1 << bits));
+        let declared = Vec::from_iter(names.iter().zip(&fields).map(|(name, field)| (name, words(field))));
+        let setting = format!(
+            "import chip, ctypes, mmio\nunit, bits, reset, number = ctypes.c_uint{}, {bits}, {reset}, {number}\n\
+            names, declared = {names:?}, dict({declared:?})\n",
+            width.bits()
+        );
+        let [cached, general] = [
+            format!("def put(r, value): r.{name} = value\ndef get(r): return r.{name}"),
+            format!("def put(r, value): setattr(r, '{name}', value)\ndef get(r): return getattr(r, '{name}')"),
+        ]
+        .map(|functions| {
+            let sim = chip(width, reset, &fields);
+            sim.grant(Window::new(0x1000 - 8, 8));
+            sim.poke("P.R", state & width.mask());
+            let log = check(|rt| {
+                sim.attach(rt)?;
+                let python = Interpreter::new(rt)?;
+                python.add_module("ctypes", tintype_std::ffi::ctypes_module(rt)?)?;
+                python.add_module("chip", registers::chip())?;
+                python.add_module("mmio", registers::MMIO.instantiate(rt)?)?;
+                python.run(&format!("{setting}{functions}{ACCESSES}"), "accesses.py")?;
+                Ok(python.global::<Value>("log")?.extract::<&str>(rt)?.to_owned())
+            });
+            (log, sim.take_trace())
+        });
+        prop_assert_eq!(cached, general);
     }
 }

@@ -54,6 +54,12 @@ impl Word {
         }
     }
 
+    /// Whether it is an unsigned integer, and not [`NONE`](Self::NONE).
+    #[cfg(feature = "full")]
+    pub fn is_unsigned(&self) -> bool {
+        self.mask != 0 && !self.signed
+    }
+
     /// Whether it is unsigned, in a unit of 32 bits.
     #[inline]
     pub fn is_unsigned_32(&self) -> bool {

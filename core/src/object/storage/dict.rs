@@ -219,7 +219,7 @@ impl<'r> Dict<'r> {
         loop {
             let found = self.with(|table| {
                 let (position, entry) = table.candidate(&mut probe, hash)?;
-                Some((position, entry.key.equals_plainly(key).ok_or_else(|| entry.key.duplicate())))
+                Some((position, entry.key.equals_plainly(key).ok_or_else(|| entry.key.clone())))
             });
             match found {
                 None => return Ok(None),
@@ -283,8 +283,15 @@ impl<'r> Dict<'r> {
     }
 
     /// The value at `position`, if an entry is there.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn value_at(&self, position: usize) -> Option<Value<'r>> {
+        self.value_at_inline(position)
+    }
+
+    /// [`value_at`](Self::value_at), inlined on every target.
+    #[inline(always)]
+    pub fn value_at_inline(&self, position: usize) -> Option<Value<'r>> {
         // SAFETY: counting a reference runs no other code.
         Some(unsafe { &*self.place(position, None)? }.duplicate())
     }
@@ -292,7 +299,7 @@ impl<'r> Dict<'r> {
     /// The key at `position`, if an entry is there.
     #[inline]
     pub fn key_at(&self, position: usize) -> Option<Value<'r>> {
-        self.with(|table| table.entries.get(position)?.key.duplicate().into_option())
+        self.with(|table| table.entries.get(position)?.key.clone().into_option())
     }
 
     /// Stores `value` at `position` and returns the old one, or hands `value` back if no entry is there.
@@ -328,7 +335,7 @@ impl<'r> Dict<'r> {
                 let entry = table.entries.get(*position)?;
                 *position += 1;
                 if !entry.key.is_unset() {
-                    return Some([entry.key.duplicate(), entry.value.duplicate()]);
+                    return Some([entry.key.clone(), entry.value.clone()]);
                 }
             }
         })
@@ -466,9 +473,7 @@ impl<'r> Dict<'r> {
         }
         self.with(|from| {
             for Entry { key, value, hash } in from.entries.iter().filter(|entry| !entry.key.is_unset()) {
-                copy.with(|to| {
-                    to.append(Entry { key: key.duplicate(), value: value.duplicate(), hash: *hash })
-                });
+                copy.with(|to| to.append(Entry { key: key.clone(), value: value.clone(), hash: *hash }));
             }
         });
         Ok(copy)

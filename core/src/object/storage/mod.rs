@@ -10,6 +10,4 @@ pub use number::{BigInt, Bool, Float, HasClass};
 pub use sequence::{Bytes, List, Tuple};
 #[cfg(any(feature = "values", target_pointer_width = "64"))]
 pub(crate) use text::hash_bytes;
-#[cfg(target_pointer_width = "64")]
-pub(crate) use text::same_bytes;
 pub use text::{Name, NameRecord, Str, StrHead};

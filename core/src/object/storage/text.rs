@@ -347,7 +347,7 @@ impl PartialEq for Str<'_> {
 
 /// `left == right`. A host compares short text as two overlapping words, which is quicker than to call `memcmp`.
 #[inline(always)]
-pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+pub(super) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     #[inline(always)]
     fn ends<const N: usize>(bytes: &[u8]) -> ([u8; N], [u8; N]) {
         bytes.first_chunk().copied().zip(bytes.last_chunk().copied()).unwrap_or(([0; N], [0; N]))

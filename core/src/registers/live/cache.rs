@@ -2,9 +2,6 @@
 
 use core::cell::Cell;
 
-use super::plan::Plan;
-use crate::ctypes::{Key, Spot};
-use crate::object::same_bytes;
 use crate::registers::Rules;
 use crate::registers::map::Register;
 use crate::{Native, Rt, Str};
@@ -14,19 +11,9 @@ use crate::{Native, Rt, Str};
 struct Recent {
     children: [Cell<[u32; 2]>; 64],
     rules: RecentRules,
-    plans: RecentPlans,
 }
 
 struct RecentRules([Cell<Option<(u32, Rules)>>; 13]);
-
-struct Planned {
-    /// The tag of a block or a register, and a name in it.
-    key: Cell<(u32, &'static [u8])>,
-    plan: Cell<Option<Plan>>,
-}
-
-/// Pairs, each with the newer plan first, so that two names that meet do not drive each other out.
-struct RecentPlans([[Planned; 2]; 16]);
 
 /// Without room for the tables, lookups only take longer.
 #[inline(always)]
@@ -35,9 +22,6 @@ fn recent<'r>(rt: Rt<'r>) -> Option<&'r Recent> {
     fn make<'r>(rt: Rt<'r>) -> Option<&'r Recent> {
         let made = rt.init_state(Recent {
             children: [const { Cell::new([0; 2]) }; _],
-            plans: RecentPlans(
-                [const { [const { Planned { key: Cell::new((0, &[])), plan: Cell::new(None) } }; _] }; _],
-            ),
             rules: RecentRules([const { Cell::new(None) }; _]),
         });
         made.inspect_err(|_| _ = rt.catch(crate::Exc::MemoryError)).ok()
@@ -73,31 +57,4 @@ pub(super) fn rules(rt: Rt<'_>, register: Register<'_>) -> Rules {
             rules
         }
     }
-}
-
-/// The plan for a key that is the name of a member.
-#[inline(always)]
-pub(super) fn plan<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, key: Key<'_, 'r>) -> Option<Plan> {
-    #[cold]
-    fn make<'a, 'r>(
-        rt: Rt<'r>,
-        owner: &Spot<'_, 'r>,
-        name: &Str<'r>,
-        [newer, older]: &'a [Planned; 2],
-    ) -> Option<&'a Planned> {
-        let (plan, id) = (Plan::new(rt, owner, name)?, super::mapped::child(rt, owner.tag, name)?);
-        older.key.set(newer.key.replace((owner.tag, super::mapped::member(rt, id).name_bytes())));
-        older.plan.set(newer.plan.replace(Some(plan)));
-        Some(newer)
-    }
-    let Key::Name(name) = key else { return None };
-    let plans = &recent(rt)?.plans.0;
-    let pair = plans.get(name.hash().wrapping_add(owner.tag as usize) % plans.len())?;
-    for planned in pair {
-        let (tag, known) = planned.key.get();
-        if tag == owner.tag && same_bytes(known, name.as_bytes()) {
-            return planned.plan.get();
-        }
-    }
-    make(rt, owner, name, pair)?.plan.get()
 }

@@ -14,7 +14,14 @@ use crate::{Exc, IntoValue, Native, Raised, Result, Rt, Str, Value, raise};
 
 pub(super) const ARRAY: u32 = 1 << 31;
 
-pub(super) static MAPPED: Device = Device { step, get, set, ..Device::NONE };
+pub(super) static MAPPED: Device = Device {
+    step,
+    get,
+    set,
+    #[cfg(feature = "values")]
+    shortcut: super::plan::shortcut,
+    ..Device::NONE
+};
 
 /// The context of a view that `mmio.read` made: its fields are in here, and not on the bus.
 #[derive(Native)]
@@ -55,18 +62,22 @@ impl Placed {
         self.register.rules()
     }
 
-    /// The site of the field or of the whole register, if that can be accessed in this direction.
-    #[inline(never)]
-    pub fn permit(&self, rt: Rt<'_>, field: Option<Field<'static>>, writing: bool) -> Result<Site<'static>> {
+    /// Whether the field, or the whole register, can be accessed in this direction.
+    pub fn allows(&self, field: Option<Field<'static>>, writing: bool) -> bool {
         let allows = |behavior: crate::registers::Behavior| behavior.access.allows(writing);
-        let allowed = match field {
+        match field {
             Some(field) => allows(field.behavior()),
             None => {
                 allows(self.register.behavior()) || self.register.fields().any(|it| allows(it.behavior()))
             }
-        };
+        }
+    }
+
+    /// The site of the field or of the whole register, if that can be accessed in this direction.
+    #[inline(never)]
+    pub fn permit(&self, rt: Rt<'_>, field: Option<Field<'static>>, writing: bool) -> Result<Site<'static>> {
         let site = self.site(field);
-        site.permit(rt, allowed, writing).map(|()| site)
+        site.permit(rt, self.allows(field, writing), writing).map(|()| site)
     }
 
     /// One read of the field, or of the whole register.
@@ -207,10 +218,6 @@ pub(super) fn word(rt: Rt<'_>, spot: &Spot<'_, '_>) -> Option<Placed> {
 }
 
 fn step<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, key: Key<'_, 'r>) -> bool {
-    #[cfg(target_pointer_width = "64")]
-    if let Some(plan) = super::cache::plan(rt, spot, key) {
-        return plan.step(spot);
-    }
     let mut inner = *spot;
     let is_view = matches!(enter(rt, &mut inner, key), Some(None)) && word(rt, &inner).is_none();
     if is_view {
@@ -220,10 +227,6 @@ fn step<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, key: Key<'_, 'r>) -> bool {
 }
 
 fn get<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>) -> Result<Value<'r>> {
-    #[cfg(target_pointer_width = "64")]
-    if let Some(result) = super::cache::plan(rt, &spot, key).and_then(|plan| plan.get(rt, &spot)) {
-        return result;
-    }
     let field = resolve(rt, &mut spot, key)?;
     let Some(placed) = (if field.is_some() { Placed::of(rt, &spot) } else { word(rt, &spot) }) else {
         return views::view(rt, spot);
@@ -241,10 +244,6 @@ fn get<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>) -> Result<Value
 }
 
 fn set<'r>(rt: Rt<'r>, mut spot: Spot<'_, 'r>, key: Key<'_, 'r>, value: &Value<'r>) -> Result<()> {
-    #[cfg(target_pointer_width = "64")]
-    if let Some(result) = super::cache::plan(rt, &spot, key).and_then(|plan| plan.set(rt, &spot, value)) {
-        return result;
-    }
     let field = resolve(rt, &mut spot, key)?;
     let Some(placed) = Placed::of(rt, &spot) else {
         return Err(crate::ctypes::unserved(rt));

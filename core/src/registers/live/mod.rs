@@ -14,7 +14,7 @@ mod mapped;
 mod mmio;
 #[cfg(all(feature = "full", not(target_os = "none")))]
 mod path;
-#[cfg(target_pointer_width = "64")]
+#[cfg(feature = "values")]
 mod plan;
 #[cfg(feature = "full")]
 mod record;

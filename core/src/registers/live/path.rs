@@ -20,7 +20,7 @@ pub(super) fn full_name<'r>(rt: Rt<'r>, site: &Site<'_>) -> Result<Value<'r>> {
     super::map(rt).registers_at(site.address as u64, |path, register| {
         if register.id() == site.id && text.is_empty() {
             written = write_path(rt, &mut text, path);
-            is_register = core::ptr::eq(register.name_bytes(), site.name);
+            is_register = register.name_bytes() == site.name;
         }
     });
     written?;

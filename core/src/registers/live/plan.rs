@@ -1,88 +1,193 @@
-//! What a name means in a block or a register, decoded once from the map, which a host then remembers.
+//! What a member's name means on the bus, worked out once and kept where the program uses it.
 //!
-//! A plan serves the accesses that are allowed and plain. It declines all others, which take the general route.
+//! A plan serves the accesses that are allowed and plain, to registers of up to 32 bits. It declines all others, which
+//! take the general route. Its key is the tag of a map's record, or the version of a user's Structure, which
+//! `mmio.declare` changes.
 
-use super::mapped::{Placed, Snapshot, enter, word};
-use super::site::{Edit, Site};
-use crate::ctypes::{Key, Spot};
+use core::cell::Cell;
+
+use super::mapped::{ARRAY, Placed, enter};
+use super::site::{Edit, Site, modified};
+use super::views;
+use crate::cache::Memo;
+use crate::ctypes::{Key, Request, Spot};
 use crate::registers::changes::Changes;
-use crate::registers::{Rules, WriteEffect};
-use crate::{Result, Rt, Str, Value};
+use crate::registers::{Rules, Width, WriteEffect};
+use crate::{Result, Rt, Value};
 
-#[derive(Clone, Copy)]
-pub(super) struct Plan {
-    /// From the owner's address.
-    offset: usize,
-    tag: u32,
-    /// `None` for a view.
-    number: Option<Number>,
-}
+// From the low end, a memo's bits hold how many bits lie below the value (5), how many it lacks of 32 (5), the
+// register's bytes less one (2), and the following.
 
-/// A field, or a register that has none.
-#[derive(Clone, Copy)]
-struct Number {
-    /// All but its address.
-    site: Site<'static>,
-    mask: u64,
-    /// The register's, if this is a field.
-    rules: Option<Rules>,
-    readable: bool,
-    writable: bool,
-}
+/// It reads as a plain integer.
+const READABLE: u16 = 1 << 12;
+const WRITABLE: u16 = 1 << 13;
+/// The kind says what the two words are.
+const KIND: u16 = 3 << 14;
+/// The offset and the register's id. A write needs no read, and the other bits are zero.
+const WORD: u16 = 0;
+/// Likewise, but getting it gives a view with that tag.
+const VIEW: u16 = 1 << 14;
+/// The offset, and the bits that a write keeps of what it has read.
+const MERGES: u16 = 2 << 14;
+/// The bits that a write sets, and those that it keeps. The offset is zero.
+const SETS: u16 = 3 << 14;
 
-impl Plan {
-    pub fn new<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, name: &Str<'r>) -> Option<Self> {
-        let mut spot = *owner;
-        let field = enter(rt, &mut spot, Key::Name(name))?;
-        let placed = if field.is_some() { Placed::of(rt, &spot) } else { word(rt, &spot) };
-        let number = placed.map(|placed| {
-            let behavior = field.map_or(placed.register.behavior(), |field| field.behavior());
-            // A register of flags does not read as a plain integer.
-            let is_plain = field.is_some() || behavior.write == WriteEffect::Store;
-            Number {
-                site: placed.site(field),
-                mask: field.map_or(placed.register.width().mask(), |field| field.mask()),
-                rules: field.map(|_| placed.rules(rt)),
-                readable: is_plain && behavior.access.readable(),
-                writable: behavior.access.writable(),
-            }
-        });
-        Some(Plan { offset: spot.address.wrapping_sub(owner.address), tag: spot.tag, number })
-    }
-
-    /// Moves to the member if it is a view, and says whether it is.
-    #[inline(always)]
-    pub fn step(&self, spot: &mut Spot<'_, '_>) -> bool {
-        if self.number.is_none() {
-            (spot.address, spot.tag) = (spot.address.wrapping_add(self.offset), self.tag);
+/// A [`Device::shortcut`](crate::ctypes::Device::shortcut).
+pub(super) fn shortcut<'r>(
+    rt: Rt<'r>,
+    spot: &mut Spot<'_, 'r>,
+    request: &Request<'_, 'r>,
+) -> Result<Value<'r>> {
+    let Some(key) = key(spot, request) else { return Ok(Value::UNSET) };
+    let Some(Memo { words: [first, second], bits }) = request.cache.memo(key) else {
+        return learn(rt, spot, request);
+    };
+    let (kind, low, greatest) = (bits & KIND, bits & 31, u32::MAX >> (bits >> 5 & 31));
+    let (offset, set) = if kind == SETS { (0, first) } else { (first, 0) };
+    let address = spot.address.wrapping_add(offset as usize);
+    let edit = match request.value {
+        None if kind == VIEW => {
+            (spot.address, spot.tag) = (address, second);
+            return if request.enters { Ok(Value::NONE) } else { views::view(rt, *spot) };
         }
-        self.number.is_none()
-    }
+        None if bits & READABLE != 0 && !request.enters => None,
+        Some(value)
+            if bits & WRITABLE != 0
+                && let Some(number) = plain_number(value).filter(|&number| number <= greatest) =>
+        {
+            let word = set | number << low;
+            Some(if kind >= MERGES { Edit::Merged(second, word) } else { Edit::Exact(word.into()) })
+        }
+        _ => return Ok(Value::UNSET),
+    };
+    let Some(width) =
+        Width::from_bytes(usize::from(bits >> 10 & 3) + 1).filter(|width| width.aligns(address))
+    else {
+        return Ok(Value::UNSET);
+    };
+    let site = Site {
+        address,
+        width,
+        id: if kind >= MERGES { spot.tag } else { second },
+        name: request.name.as_bytes(),
+    };
+    let word = site.transfer(rt, edit.as_ref())? as u32;
+    Ok(if edit.is_some() { Value::NONE } else { Value::word((word >> low & greatest) as usize) })
+}
 
-    /// The number and its site, unless the owner is a copy in RAM.
-    #[inline(always)]
-    fn live(&self, owner: &Spot<'_, '_>) -> Option<(&Number, Site<'static>)> {
-        let number = self.number.as_ref().filter(|_| owner.context.downcast::<Snapshot>().is_none())?;
-        Some((number, Site { address: owner.address.wrapping_add(self.offset), ..number.site }))
+/// The keys of records are even, and the versions of classes on the heap are odd. A copy in RAM has none.
+#[inline(always)]
+fn key<'r>(spot: &Spot<'_, 'r>, request: &Request<'_, 'r>) -> Option<usize> {
+    match spot.tag {
+        0 => (request.class.is_heap() && !request.enters).then(|| request.class.version()),
+        ARRAY.. => None,
+        tag => spot.context.is_none().then_some((tag as usize) << 1),
     }
+}
 
-    #[inline(always)]
-    pub fn get<'r>(&self, rt: Rt<'r>, owner: &Spot<'_, 'r>) -> Option<Result<Value<'r>>> {
-        let (&Number { mask, .. }, site) = self.live(owner).filter(|(number, _)| number.readable)?;
-        Some(
-            site.load(rt)
-                .map(|word| Value::word((word & mask).unbounded_shr(mask.trailing_zeros()) as usize)),
-        )
+#[inline(always)]
+fn plain_number(value: &Value<'_>) -> Option<u32> {
+    match value.as_parts() {
+        Some((false, number)) => u32::try_from(number).ok(),
+        _ => value.as_bool().map(u32::from),
     }
+}
 
-    #[inline(always)]
-    pub fn set<'r>(&self, rt: Rt<'r>, owner: &Spot<'_, 'r>, value: &Value<'r>) -> Option<Result<()>> {
-        let (Number { mask, rules, .. }, site) = self.live(owner).filter(|(number, _)| number.writable)?;
-        let (value, lsb) = (u64::try_from(value.as_isize()?).ok()?, mask.trailing_zeros());
-        let bits = (value <= mask.checked_shr(lsb)?).then(|| value << lsb)?;
-        Some(match rules {
-            Some(rules) => site.store(rt, Edit::Keeping(rules, &Changes::NONE.with(*mask, bits))),
-            None => site.store(rt, Edit::Exact(bits)),
-        })
+/// Makes the plan, and then follows it.
+#[cold]
+#[inline(never)]
+fn learn<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, request: &Request<'_, 'r>) -> Result<Value<'r>> {
+    let memo = if spot.tag != 0 { of_map(rt, spot, request) } else { of_structure(rt, spot, request)? };
+    // A class has the version 0 only until a cache asks for one, unless they have run out.
+    let (Some(memo), Some(key @ 1..)) = (memo, key(spot, request)) else { return Ok(Value::UNSET) };
+    request.cache.keep_memo(key, memo);
+    shortcut(rt, spot, request)
+}
+
+#[inline(always)]
+fn of_map<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, request: &Request<'_, 'r>) -> Option<Memo> {
+    let (mut spot, key) = (Spot { address: 0, ..*owner }, Key::Name(request.name));
+    let field = if key.may_be_the_classes() { None } else { enter(rt, &mut spot, key) }?;
+    let mut memo = Memo { words: [u32::try_from(spot.address).ok()?, spot.tag], bits: VIEW };
+    let Some(placed) = Placed::of(rt, &spot) else { return Some(memo) };
+    let (register, mut readable) = (placed.register, placed.allows(field, false));
+    if field.is_some() {
+        memo.bits = WORD;
+    } else if register.fields().len() == 0 {
+        memo.bits = WORD;
+        readable &= register.behavior().write == WriteEffect::Store;
     }
+    let (width, allowed) = (register.width(), [readable, placed.allows(field, true)]);
+    complete(memo, width, field.map_or(u32::MAX, |field| field.mask() as u32), allowed, &mut || {
+        Some(placed.rules(rt))
+    })
+}
+
+#[inline(always)]
+fn of_structure<'r>(_rt: Rt<'r>, _owner: &Spot<'_, 'r>, _request: &Request<'_, 'r>) -> Result<Option<Memo>> {
+    #[cfg(feature = "full")]
+    {
+        let (rt, Request { class, name, cache, .. }) = (_rt, *_request);
+        let field = cache.learn_field(rt, class, name, false).filter(|field| field.is_plain_unsigned());
+        if let Some(field) = field
+            && field.bits().big_endian == crate::ctypes::abi(rt).big_endian
+            && cache.learn_field(rt, class, name, true).is_some()
+        {
+            let member = super::record::member(rt, class, &field)?;
+            let word = super::structure::Word::around(rt, _owner.address, &member)?;
+            let (mask, access) = (
+                word.mask(rt, &member.place, member.bits),
+                super::declared::behavior(rt, class, Some(name)).access,
+            );
+            let Ok(offset) = u32::try_from(word.offset) else { return Ok(None) };
+            let (memo, mut failure) = (Memo { words: [offset, 0], bits: WORD }, Ok(()));
+            let mut rules = || word.rules(rt).map_err(|raised| failure = Err(raised)).ok();
+            let memo = complete(
+                memo,
+                word.site.width,
+                mask as u32,
+                [access.readable(), access.writable()],
+                &mut rules,
+            );
+            return failure.map(|()| memo);
+        }
+    }
+    Ok(None)
+}
+
+/// Adds to a memo where the value lies in its register, and how it is written.
+#[inline(never)]
+fn complete(
+    mut memo: Memo,
+    width: Width,
+    mask: u32,
+    [readable, mut writable]: [bool; 2],
+    rules: &mut dyn FnMut() -> Option<Rules>,
+) -> Option<Memo> {
+    let all = u32::try_from(width.mask()).ok()?;
+    let (mask, low) = (mask & all, mask.trailing_zeros());
+    if mask != all {
+        // The rules say what a write makes of all ones and of all zeros.
+        let (rules, reads) = (rules()?, Cell::new(false));
+        let mut written = |current| {
+            let word = modified(&Changes::NONE.with(mask.into(), 0), &rules, &|| {
+                reads.set(true);
+                Ok(current)
+            });
+            writable &= word.is_ok();
+            word.unwrap_or(0) as u32
+        };
+        let (kept, set) = (written(u64::MAX), written(0));
+        match (reads.get(), memo.words, set) {
+            (false, _, 0) => {}
+            (true, [offset, _], 0) => memo = Memo { words: [offset, kept], bits: MERGES },
+            (true, [0, _], _) => memo = Memo { words: [set, kept], bits: SETS },
+            _ => writable = false,
+        }
+    }
+    memo.bits |= (low | mask.checked_shr(low)?.leading_zeros() << 5) as u16
+        | (width.bytes() as u16 - 1) << 10
+        | (u16::from(readable) * READABLE)
+        | (u16::from(writable) * WRITABLE);
+    Some(memo)
 }

@@ -25,6 +25,9 @@ pub(super) enum Edit<'a> {
     Fresh(&'a Rules, &'a Changes),
     /// A field assignment, or `mmio.modify`
     Keeping(&'a Rules, &'a Changes),
+    /// A field assignment that has been planned: what is read is masked with the first number, and gets the second.
+    #[cfg(feature = "values")]
+    Merged(u32, u32),
     /// `|=`, `&=` or `^=`: the harmless word is masked with the first number, then flipped by the second.
     #[cfg(feature = "values")]
     Bitwise(&'a Rules, u64, u64),
@@ -46,6 +49,16 @@ pub(super) fn number<'r>(rt: Rt<'r>, value: &Value<'r>) -> Result<Option<u64>> {
         .or_else(|raised| if rt.catch(Exc::OverflowError) { Ok(None) } else { Err(raised) })
 }
 
+/// [`Changes::modified`], as one copy.
+#[cfg_attr(feature = "values", inline(never))]
+pub(super) fn modified(
+    changes: &Changes,
+    rules: &Rules,
+    read: &dyn Fn() -> Result<u64, Error>,
+) -> Result<u64, Error> {
+    changes.modified(rules, read)
+}
+
 impl Site<'_> {
     /// One read.
     pub fn load(&self, rt: Rt<'_>) -> Result<u64> {
@@ -57,8 +70,9 @@ impl Site<'_> {
         self.transfer(rt, Some(&edit)).map(drop)
     }
 
+    /// [`store`](Self::store), or with no edit [`load`](Self::load).
     #[inline(never)]
-    fn transfer(&self, rt: Rt<'_>, edit: Option<&Edit<'_>>) -> Result<u64> {
+    pub fn transfer(&self, rt: Rt<'_>, edit: Option<&Edit<'_>>) -> Result<u64> {
         let mut outcome = Err(Error::Unmapped);
         super::with_bus(rt, self.id, &mut |bus| bus.uninterrupted(&mut || outcome = self.run(bus, edit)))?;
         outcome.map_err(|error| self.refuse(rt, error))
@@ -71,9 +85,11 @@ impl Site<'_> {
             Some(Edit::Exact(word)) => *word,
             #[cfg(feature = "values")]
             Some(Edit::Fresh(rules, changes)) => changes.written(rules)?,
-            Some(Edit::Keeping(rules, changes)) => changes.modified(rules, read)?,
+            Some(Edit::Keeping(rules, changes)) => modified(changes, rules, &read)?,
             #[cfg(feature = "values")]
-            Some(Edit::Bitwise(rules, mask, flip)) => Changes::NONE.modified(rules, read)? & mask ^ flip,
+            Some(Edit::Merged(kept, bits)) => (read()? as u32 & kept | bits).into(),
+            #[cfg(feature = "values")]
+            Some(Edit::Bitwise(rules, mask, flip)) => modified(&Changes::NONE, rules, &read)? & mask ^ flip,
         };
         bus.write(self.address, self.width, word).map(|()| word)
     }

@@ -30,6 +30,8 @@ pub(super) static STRUCTURES: Device = Device {
     write,
     #[cfg(feature = "full")]
     operate: super::record::operate,
+    #[cfg(feature = "full")]
+    shortcut: super::plan::shortcut,
     ..Device::NONE
 };
 
@@ -104,13 +106,19 @@ impl<'a, 'r> Word<'a, 'r> {
         whole.read(bytes)
     }
 
+    /// A member's bits in the word.
+    #[inline(never)]
+    pub fn mask(&self, rt: Rt<'r>, place: &Place, bits: Bits) -> u64 {
+        self.convert(rt, place, bits, u64::MAX, false)
+    }
+
     #[inline(never)]
     pub fn rules(&self, rt: Rt<'r>) -> Result<Rules> {
         let mut rules = Rules::new(self.site.width, reset(rt, self.owner)?, behavior(rt, self.owner, None));
         for field in fields(rt, self.owner)? {
             let place = field.place();
             if holds((self.offset, self.site.width.bytes()), &place) {
-                let mask = self.convert(rt, &place, field.bits(), u64::MAX, false);
+                let mask = self.mask(rt, &place, field.bits());
                 rules = rules.field(mask, behavior(rt, self.owner, Some(field.name())));
             }
         }
@@ -128,7 +136,7 @@ impl<'a, 'r> Word<'a, 'r> {
     ) -> Result<()> {
         self.site.permit(rt, behavior(rt, self.owner, member.name).access.writable(), true)?;
         let bits = self.convert(rt, &member.place, member.bits, member.encode(rt, value)?, false);
-        *changes = changes.with(self.convert(rt, &member.place, member.bits, u64::MAX, false), bits);
+        *changes = changes.with(self.mask(rt, &member.place, member.bits), bits);
         Ok(())
     }
 }

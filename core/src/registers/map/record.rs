@@ -77,6 +77,7 @@ impl Encoded {
 pub(super) struct Cursor<'a>(pub(super) &'a [u8]);
 
 impl<'a> Cursor<'a> {
+    #[inline(always)]
     fn byte(&mut self) -> u8 {
         self.0.split_off_first().copied().unwrap_or(0)
     }
@@ -93,18 +94,19 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Reads this record up to the attribute at `index`; an index past the last skips the record.
+    /// Reads this record up to the attribute at `index`; with 8, it skips the record.
     #[inline(never)]
     fn seek(&mut self, index: u8) -> u64 {
-        self.number();
-        let present = self.byte();
-        for bit in 0..8 {
-            let value = if present >> bit & 1 != 0 { self.number() } else { 0 };
-            if bit == index {
-                return value;
-            }
+        let mut bytes = self.0.iter();
+        while let Some(0x80..) = bytes.next() {}
+        let present = bytes.next().map_or(0, |&present| u32::from(present));
+        let mut earlier = present & !(u32::MAX << index);
+        while earlier != 0 {
+            while let Some(0x80..) = bytes.next() {}
+            earlier &= earlier - 1;
         }
-        0
+        self.0 = bytes.as_slice();
+        if present >> index & 1 != 0 { self.number() } else { 0 }
     }
 
     pub(super) fn get(mut self, attribute: Attribute) -> u64 {
@@ -167,7 +169,7 @@ impl<'a> Iterator for List<'a> {
     fn next(&mut self) -> Option<Cursor<'a>> {
         self.left = self.left.min(self.next.0.len()).checked_sub(1)?;
         let record = self.next;
-        self.next.seek(u8::MAX);
+        self.next.seek(8);
         Some(record)
     }
 
