@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times Tintype beside the peers on PATH (python3.14, micropython), and prints how many times faster it is.
 
-The suites are board, device, scripts, wide, api, start and growth; with none named, all run. Other names pick rows.
-The first two count instructions, and fail if a row is under its floor in floors.toml.
+The suites are board, device, scripts, wide, api, start and growth; with none named, all run.
+The first two count instructions, and fail if a row is under its floor in floors.toml. Other names pick rows.
 """
 
 import argparse

@@ -14,12 +14,12 @@ impl AttrCache<'_> {
     /// knowing that class.
     #[inline(always)]
     pub(crate) fn memo(&self, key: usize) -> Option<Memo> {
-        (self.get.get() == Found::Memo && self.version.get() == !key)
-            // SAFETY: `keep_memo` has written them, and whatever holds a value again also changes `get`.
-            .then(|| Memo {
-                words: unsafe { self.value.as_ptr().cast::<[u32; 2]>().read() },
-                bits: self.offset.get(),
-            })
+        if self.get.get() != Found::Memo || self.version.get() != !key {
+            return None;
+        }
+        // SAFETY: `keep_memo` has written them, and whatever holds a value again also changes `get`.
+        let words = unsafe { self.value.as_ptr().cast::<[u32; 2]>().read() };
+        Some(Memo { words, bits: self.offset.get() })
     }
 
     #[inline(always)]

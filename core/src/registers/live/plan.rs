@@ -97,7 +97,11 @@ fn plain_number(value: &Value<'_>) -> Option<u32> {
 #[cold]
 #[inline(never)]
 fn learn<'r>(rt: Rt<'r>, spot: &mut Spot<'_, 'r>, request: &Request<'_, 'r>) -> Result<Value<'r>> {
-    let memo = if spot.tag != 0 { of_map(rt, spot, request) } else { of_structure(rt, spot, request)? };
+    let memo = match spot.tag {
+        #[cfg(feature = "full")]
+        0 => of_structure(rt, spot, request)?,
+        _ => of_map(rt, spot, request),
+    };
     // A class has the version 0 only until a cache asks for one, unless they have run out.
     let (Some(memo), Some(key @ 1..)) = (memo, key(spot, request)) else { return Ok(Value::UNSET) };
     request.cache.keep_memo(key, memo);
@@ -123,36 +127,25 @@ fn of_map<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, request: &Request<'_, 'r>) -> Op
     })
 }
 
+#[cfg(feature = "full")]
 #[inline(always)]
-fn of_structure<'r>(_rt: Rt<'r>, _owner: &Spot<'_, 'r>, _request: &Request<'_, 'r>) -> Result<Option<Memo>> {
-    #[cfg(feature = "full")]
-    {
-        let (rt, Request { class, name, cache, .. }) = (_rt, *_request);
-        let field = cache.learn_field(rt, class, name, false).filter(|field| field.is_plain_unsigned());
-        if let Some(field) = field
+fn of_structure<'r>(rt: Rt<'r>, owner: &Spot<'_, 'r>, request: &Request<'_, 'r>) -> Result<Option<Memo>> {
+    let Request { class, name, cache, .. } = *request;
+    let field = cache.learn_field(rt, class, name, false).filter(|field| {
+        field.is_plain_unsigned()
             && field.bits().big_endian == crate::ctypes::abi(rt).big_endian
             && cache.learn_field(rt, class, name, true).is_some()
-        {
-            let member = super::record::member(rt, class, &field)?;
-            let word = super::structure::Word::around(rt, _owner.address, &member)?;
-            let (mask, access) = (
-                word.mask(rt, &member.place, member.bits),
-                super::declared::behavior(rt, class, Some(name)).access,
-            );
-            let Ok(offset) = u32::try_from(word.offset) else { return Ok(None) };
-            let (memo, mut failure) = (Memo { words: [offset, 0], bits: WORD }, Ok(()));
-            let mut rules = || word.rules(rt).map_err(|raised| failure = Err(raised)).ok();
-            let memo = complete(
-                memo,
-                word.site.width,
-                mask as u32,
-                [access.readable(), access.writable()],
-                &mut rules,
-            );
-            return failure.map(|()| memo);
-        }
-    }
-    Ok(None)
+    });
+    let Some(field) = field else { return Ok(None) };
+    let member = super::record::member(rt, class, &field)?;
+    let word = super::structure::Word::around(rt, owner.address, &member)?;
+    let mask = word.mask(rt, &member.place, member.bits) as u32;
+    let access = super::declared::behavior(rt, class, Some(name)).access;
+    let Ok(offset) = u32::try_from(word.offset) else { return Ok(None) };
+    let (memo, mut failure) = (Memo { words: [offset, 0], bits: WORD }, Ok(()));
+    let mut rules = || word.rules(rt).map_err(|raised| failure = Err(raised)).ok();
+    let memo = complete(memo, word.site.width, mask, [access.readable(), access.writable()], &mut rules);
+    failure.map(|()| memo)
 }
 
 /// Adds to a memo where the value lies in its register, and how it is written.
