@@ -6,7 +6,7 @@ use super::HOST;
 use super::bind::Shape;
 use super::call::{Call, code_of, enter, invoke};
 use super::frames::Handover;
-use super::registers::{compact, finish, own, read, release, write};
+use super::registers::{compact, finish, own, read, release};
 use crate::QUICK;
 use crate::bytecode::{Instruction, NOTHING, Op, flag};
 use crate::code::Code;
@@ -152,8 +152,8 @@ pub(super) fn load_method<'r>(
         }
         None => (Value::UNSET, site.cache.get_slowly(rt, object, &site.name)?),
     };
-    write(registers, usize::from(this.a) + 1, receiver);
-    write(registers, this.a, method);
+    compact::write(registers, this.a.wrapping_add(1), receiver);
+    compact::write(registers, this.a, method);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use tintype_core::values::{float, int, plain_order};
 use tintype_core::{BigInt, Exc, Result, Rt, Slot, Value, raise};
 
 use super::HOST;
-use super::registers::{finish, read, release};
+use super::registers::{compact, finish, read, release};
 use crate::bytecode::{Instruction, flag, relation};
 use crate::code::Code;
 
@@ -192,7 +192,12 @@ pub(super) fn store_comparison<'r>(
 #[inline(never)]
 pub(super) fn test<'r>(registers: &mut [Value<'r>], code: &Code<'r>, test: &Instruction) -> Result<bool> {
     let rt = code.rt;
-    let outcome = compare(rt, test.flags, read(registers, code, test.b), read(registers, code, test.c))?;
+    let outcome = compare(
+        rt,
+        test.flags,
+        compact::read(registers, code, test.b),
+        compact::read(registers, code, test.c),
+    )?;
     release(registers, test);
     outcome.as_bool().map_or_else(|| rt.truth(&outcome), Ok)
 }

@@ -7,7 +7,7 @@ use tintype_core::{Args, BoundMethod, Dict, List, Result, Rt, Slot, Str, Value, 
 
 use super::bind::{Shape, prepare};
 use super::frames::Handover;
-use super::registers::{let_go, take, write};
+use super::registers::{compact, let_go, take, write};
 use super::{HOST, nested};
 use crate::bytecode::{Instruction, Op, flag};
 use crate::code::Code;
@@ -110,7 +110,7 @@ pub(super) fn call_native<'r>(
         false => rt.call(callee, arguments),
     }?;
     let_go(used);
-    write(registers, this.a, result);
+    compact::write(registers, this.a, result);
     Ok(Value::UNSET)
 }
 

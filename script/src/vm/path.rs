@@ -70,7 +70,8 @@ pub(super) fn walk_slowly<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next
                 Key::Index(if global.is_unset() { compact::read(registers, code, step.c) } else { &global }),
             ),
         };
-        let stored = matches!(step.op, Op::SetAttr | Op::SetItem).then(|| read(registers, code, step.a));
+        let stored =
+            matches!(step.op, Op::SetAttr | Op::SetItem).then(|| compact::read(registers, code, step.a));
         if stored.is_some() || !step.has(flag::CHAIN) {
             break cursor.finish(rt, cache, key, stored)?;
         }
@@ -88,7 +89,7 @@ pub(super) fn walk_slowly<'r>(registers: &mut [Value<'r>], code: &Code<'r>, next
     let Some(result) = result.into_option() else { return Ok(0) };
     release(registers, first);
     if matches!(step.op, Op::GetAttr | Op::GetItem) {
-        write(registers, step.a, result);
+        compact::write(registers, step.a, result);
     } else if step.has(flag::TEMP_A) {
         compact::write(registers, step.a, Value::UNSET);
     }

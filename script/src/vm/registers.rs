@@ -123,21 +123,25 @@ pub(super) mod compact {
     use super::{Code, Value};
 
     #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn read<'a, 'r>(registers: &'a [Value<'r>], code: &'a Code<'r>, index: u16) -> &'a Value<'r> {
         super::read(registers, code, index)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn write<'r>(registers: &mut [Value<'r>], index: u16, value: Value<'r>) {
         super::write(registers, index, value);
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn take<'r>(registers: &mut [Value<'r>], index: u16) -> Value<'r> {
         super::take(registers, index)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn span<'a, 'r>(registers: &'a mut [Value<'r>], first: u16, count: u16) -> &'a mut [Value<'r>] {
         super::span(registers, first, count)
     }

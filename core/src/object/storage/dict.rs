@@ -395,9 +395,7 @@ impl<'r> Dict<'r> {
                 return Ok(self.replace_at(position, value.clone()).unwrap_or(Value::UNSET));
             }
             if self.with(|table| table.entries.len() < table.entries.capacity()) || self.rebuild(rt, 1)? {
-                self.with(|table| {
-                    table.append(Entry { key: key.duplicate(), value: value.duplicate(), hash })
-                });
+                self.with(|table| table.append(Entry { key: key.clone(), value: value.clone(), hash }));
                 self.changed();
                 return Ok(Value::UNSET);
             }
