@@ -96,8 +96,8 @@ impl<'r> Signature<'r> {
             ));
         }
         let fixed = (declared != 0 && values.len() > declared).then_some(declared);
-        let mut arguments = SmallVec::<[Argument; 24]>::new();
-        let mut types = SmallVec::<[CType; 24]>::new();
+        let mut arguments = SmallVec::<Argument, 24>::new();
+        let mut types = SmallVec::<CType, 24>::new();
         for (index, value) in values.iter().enumerate() {
             let converted = match self.parameters.get(index) {
                 Some(parameter) => parameter.convert(rt, value),

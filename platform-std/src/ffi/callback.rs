@@ -109,7 +109,7 @@ fn respond_in_full<'r>(
     callable: &Value<'r>,
     invocation: &mut Invocation<'_>,
 ) -> Result<()> {
-    let mut values = SmallVec::<[Value; 16]>::new();
+    let mut values = SmallVec::<Value, 16>::new();
     let read = with_words(invocation.interface.frame_words(), 8, |frame| {
         invocation.read_arguments(frame);
         for (index, form) in signature.forms().enumerate() {

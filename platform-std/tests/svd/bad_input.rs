@@ -88,7 +88,8 @@ fn huge_arrays_are_refused() {
         let nested = (0..4).fold(register("R", 0, ""), |inner, _| cluster(name, 0, &(dim(1000, 4) + &inner)));
         assert!(refusal(&file(&nested)).contains("expands past the limit"));
     }
-    assert_eq!(import(&register("R[%s]", 0, &dim(limits::ARRAY_ELEMENTS, 4))).windows, [0x1000..=0x40_0fff]);
+    let window = 0x1000..=0x40_0fff;
+    assert_eq!(import(&register("R[%s]", 0, &dim(limits::ARRAY_ELEMENTS, 4))).windows, [window]);
 }
 
 #[test]

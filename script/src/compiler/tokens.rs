@@ -124,7 +124,8 @@ impl<'s> Compiler<'s, '_> {
         let (start, line) = (self.lexer, self.line);
         let found = self.skip(Token::If, Token::End) == Token::If;
         self.line = line;
-        Some(self.detour(&start)).filter(|_| found)
+        let end = self.detour(&start);
+        found.then_some(end)
     }
 
     /// The token after this token, or after the pair of brackets that it opens.

@@ -17,7 +17,7 @@ impl History {
         if line.is_empty() || line.len() >= BYTES || self.line(1).eq(line.iter().copied()) {
             return;
         }
-        for &byte in [b'\n'].iter().chain(line.iter().rev()) {
+        for &byte in b"\n".iter().chain(line.iter().rev()) {
             if self.0.is_full() {
                 // A line goes whole, so that no part of one is ever offered.
                 while self.0.pop_back().is_some() && self.0.back().is_some_and(|&last| last != b'\n') {}

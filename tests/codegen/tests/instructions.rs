@@ -13,17 +13,14 @@ fn output(command: &mut Command) -> String {
 fn disassemble(opt_level: &str) -> BTreeMap<String, Vec<String>> {
     let directory = format!("{}/codegen", env!("CARGO_TARGET_TMPDIR"));
     let object = format!("{directory}/pairs-{opt_level}.o");
+    let mut cargo = Command::new("cargo");
+    match std::env::var("TINTYPE_BOARD_TOOLCHAIN") {
+        Ok(toolchain) => cargo.args([&format!("+{toolchain}"), "rustc", "--ignore-rust-version"]),
+        Err(_) => cargo.arg("rustc"),
+    };
     output(
-        Command::new(env!("CARGO"))
-            .args([
-                "rustc",
-                "--lib",
-                "--release",
-                "--target",
-                "thumbv7em-none-eabihf",
-                "--target-dir",
-                &directory,
-            ])
+        cargo
+            .args(["--lib", "--release", "--target", "thumbv7em-none-eabihf", "--target-dir", &directory])
             .args(["--config", "profile.release.lto=false", "--"])
             // Outlining moves instructions that the functions have in common out of the count.
             .arg("-Cllvm-args=-enable-machine-outliner=never")

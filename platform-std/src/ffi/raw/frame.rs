@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 /// The few that most calls need are on the stack.
 #[inline]
 pub fn with_words<R>(count: usize, align: usize, body: impl FnOnce(&mut [u64]) -> R) -> Option<R> {
-    let mut words = SmallVec::<[u64; 32]>::new();
+    let mut words = SmallVec::<u64, 32>::new();
     let padded = count + align.max(8) / 8 - 1;
     words.try_reserve_exact(padded).ok()?;
     words.resize(padded, 0);

@@ -118,7 +118,7 @@ impl Drop for Types {
 }
 
 /// The System V registers that a value takes if they are free; `None` if it always goes another way.
-fn banks(ctype: CType) -> Option<SmallVec<[Bank; 2]>> {
+fn banks(ctype: CType) -> Option<SmallVec<Bank, 2>> {
     let banks = match ctype {
         _ if !SYSTEM_V => return None,
         CType::Void | CType::Record { passing: Passing::Nothing, .. } => [None, None],
@@ -167,7 +167,7 @@ impl Interface {
             }
             word = word.next_multiple_of(argument.as_argument()?.align().div_ceil(8));
             places.push(word);
-            let has_room = |banks: &SmallVec<[Bank; 2]>| {
+            let has_room = |banks: &SmallVec<Bank, 2>| {
                 let wanted = |bank| banks.iter().filter(|&&other| other as usize == bank).count();
                 (0..2).all(|bank| used[bank] + wanted(bank) <= REGISTERS[bank])
             };
@@ -280,7 +280,7 @@ impl Interface {
     unsafe fn call_through_libffi(&self, address: usize, frame: &mut [u64], result: &mut [u64]) {
         let frame = frame.as_mut_ptr();
         // libffi may change this list, so each call makes its own.
-        let mut values: SmallVec<[*mut c_void; 32]> =
+        let mut values: SmallVec<*mut c_void, 32> =
             self.parts.iter().map(|part| frame.wrapping_add(part.word).cast()).collect();
         // SAFETY: the caller's contract covers the function, and there is a pointer for each type of the cif.
         unsafe {
