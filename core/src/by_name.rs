@@ -93,7 +93,7 @@ mod route {
 
 #[cfg(target_pointer_width = "64")]
 mod route {
-    use crate::object::Brand;
+    use crate::object::{Brand, NativeRef};
     use crate::{Args, AttrCache, Field, Native, Result, Rt, Str, Trace, Type, Value};
     use core::cell::Cell;
     use core::marker::PhantomData;
@@ -118,9 +118,39 @@ mod route {
         sites: [Site<'r>; SITES],
         /// Recent Rust strings, by hash.
         names: [Field<'r>; SITES],
+        natives: Natives,
         /// The version tag, the size and the alignment of the last class that was found to make a zeroed record and
         /// no more.
         plain_record: Cell<[usize; 3]>,
+    }
+
+    /// Native methods that no instance can hide, each with its class's version tag and the address of its constant name.
+    struct Natives([Cell<Option<(usize, usize, NativeRef)>>; 32]);
+
+    impl Natives {
+        #[inline(always)]
+        fn entry(&self, class: &Type<'_>, name: &Str<'_>) -> &Cell<Option<(usize, usize, NativeRef)>> {
+            let mixed = core::ptr::from_ref(class)
+                .addr()
+                .wrapping_add(core::ptr::from_ref(name).addr().wrapping_mul(8));
+            &self.0[mixed / 32 % self.0.len()]
+        }
+
+        #[inline(always)]
+        fn get(&self, class: &Type<'_>, name: &Str<'_>) -> Option<NativeRef> {
+            let (version, address, native) = self.entry(class, name).get()?;
+            (version == class.version() && address == core::ptr::from_ref(name).addr()).then_some(native)
+        }
+
+        fn add<'r>(&self, class: &Type<'r>, name: &Str<'r>, native: NativeRef) {
+            if class.version() != 0 && !class.has_instance_dict() && name.is_constant() {
+                self.entry(class, name).set(Some((
+                    class.version(),
+                    core::ptr::from_ref(name).addr(),
+                    native,
+                )));
+            }
+        }
     }
 
     impl Default for Sites<'_> {
@@ -128,6 +158,7 @@ mod route {
             Sites {
                 sites: core::array::from_fn(|_| Site::default()),
                 names: [const { Field::empty() }; SITES],
+                natives: Natives([const { Cell::new(None) }; _]),
                 plain_record: Cell::new([2, 0, 0]),
             }
         }
@@ -226,13 +257,18 @@ mod route {
     pub fn call<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
         #[inline(never)]
         fn slowly<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>, args: Args<'_, 'r>) -> Result<Value<'r>> {
-            match cache(rt, this, name)?.method(rt, this, name) {
-                Some(method) => rt.invoke(&method, this, args),
-                None => rt.call_method(this, name, args),
+            let Some(method) = cache(rt, this, name)?.method(rt, this, name) else {
+                return rt.call_method(this, name, args);
+            };
+            if let (Some(native), Some(class)) = (method.as_native_method(), this.heap_class()) {
+                rt.state::<Sites>()?.natives.add(class, name, native);
             }
+            rt.invoke(&method, this, args)
         }
-        match known(rt, this, name) {
-            Some(cache) if let Some(native) = cache.try_native_method(this) => native.call(rt, this, args),
+        match (rt.recent_state::<Sites>(), this.heap_class()) {
+            (Some(sites), Some(class)) if let Some(native) = sites.natives.get(class, name) => {
+                native.call(rt, this, args)
+            }
             _ => slowly(rt, this, name, args),
         }
     }

@@ -88,7 +88,7 @@ def time_script(name: str, sources: dict[str, str], folder: Path) -> Iterator[Ro
         return seconds
 
     if len(commands) > 1:
-        whole = least({engine: partial(trial, engine) for engine in commands}, 3)
+        whole = least({engine: partial(trial, engine) for engine in commands}, 5)
         idle = least(
             {engine: partial(seconds_of, [*command, empty]) for engine, command in commands.items()}, 3
         )
@@ -147,7 +147,7 @@ def growth(wanted: Wanted, folder: Path) -> Iterator[Row]:
             for part, source in sources.items():
                 (folder / part).write_text(source)
                 trials[part] = partial(seconds_of, [RELEASE / "tintype", "run", folder / part])
-            seconds = least(trials, 3)
+            seconds = least(trials, 5)
             factor = (seconds["whole"] - seconds["idle"]) / (seconds["tenth"] - seconds["idle"])
             yield Row(script.stem, 10 / factor, f"ten times the input takes {factor:.1f} times as long")
 
@@ -163,12 +163,12 @@ def api(wanted: Wanted, folder: Path) -> Iterator[Row]:
         "CPython": [CPYTHON, here / "capi_rows.py", folder],
     }
     for name in filter(wanted, run(commands["CPython"])[1].split()):
-        count = max(20, int(0.05 / reported_seconds([*commands["CPython"], name, "200"]) * 200))
+        count = max(20, int(0.02 / reported_seconds([*commands["CPython"], name, "200"]) * 200))
         trials: dict[str, Callable[[], float]] = {
             engine: partial(reported_seconds, [*command, name, str(count)])
             for engine, command in commands.items()
         }
-        yield against_best(name, least(trials, 7), count * 1e-9, "ns")
+        yield against_best(name, least(trials, 25), count * 1e-9, "ns")
 
 
 def start(wanted: Wanted, folder: Path) -> Iterator[Row]:

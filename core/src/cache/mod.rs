@@ -374,25 +374,10 @@ impl<'r> AttrCache<'r> {
     /// What [`method`](Self::method) gives, if the cache can tell at once. It is a few instructions, inlined.
     #[inline(always)]
     pub fn try_method(&self, this: &Value<'r>) -> Option<Value<'r>> {
-        // SAFETY: no other code runs.
-        Some(unsafe { self.peek_method(this) }?.duplicate())
-    }
-
-    #[cfg(target_pointer_width = "64")]
-    #[inline(always)]
-    pub(crate) fn try_native_method(&self, this: &Value<'r>) -> Option<crate::object::NativeRef> {
-        // SAFETY: no other code runs.
-        unsafe { self.peek_method(this) }?.as_native_method()
-    }
-
-    /// # Safety
-    /// No other code runs during the borrow.
-    #[inline(always)]
-    unsafe fn peek_method(&self, this: &Value<'r>) -> Option<&Value<'r>> {
-        // SAFETY: the cache knows `this`.
+        // SAFETY: the cache knows `this`, and no other code runs.
         unsafe {
             if QUICK && self.knows(this) && self.get.get() == Found::Method && self.lacks_dict(this) {
-                Some(self.value())
+                Some(self.value().duplicate())
             } else {
                 None
             }

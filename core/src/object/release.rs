@@ -40,6 +40,19 @@ impl Releases {
     }
 }
 
+/// Whether it is C data that refers to no object. Only a host has the flash to ask.
+///
+/// # Safety
+/// The object is on the heap.
+#[inline(always)]
+unsafe fn is_plain_data(object: Object<'_>) -> bool {
+    use crate::{Native, ctypes::CData};
+    cfg!(target_pointer_width = "64")
+        && ptr::eq(object.class().layout(), CData::LAYOUT)
+        // SAFETY: the layout is that of `CData`.
+        && unsafe { object.payload::<CData>() }.refers_to_nothing()
+}
+
 /// The size of an object that has nothing to run or to release, and whose class outlives it.
 ///
 /// # Safety
@@ -50,11 +63,13 @@ unsafe fn size_if_inert(object: Object<'_>) -> Option<usize> {
     if object.word() & (ANNOTATED | PINNED) != 0 {
         return None;
     }
+    // SAFETY: by the contract.
+    let drops_nothing = || layout.drop.is_none() || unsafe { is_plain_data(object) };
     let Extent { offset, fields, size } = if ptr::addr_eq(class, Tuple::CLASS) {
         // SAFETY: a tuple has a variable size.
         let (offset, fields) = (Layout::items_offset::<Tuple>(), unsafe { object.item_count() });
         Extent { offset, fields, size: offset + fields * size_of::<Field>() }
-    } else if layout.drop.is_none()
+    } else if drops_nothing()
         && !class.has(flag::FINALIZER)
         && class.object().word().wrapping_sub(1) >= 2 * ONE - 1
     {

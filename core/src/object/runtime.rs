@@ -256,7 +256,8 @@ impl<'r> Rt<'r> {
 
     /// The runtime's one `T`, made on first use and kept until the runtime is dropped. This is where an
     /// embedder keeps objects between calls of [`Runtime::enter`].
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline)]
     pub fn state<T: Native<'r> + Default>(self) -> Result<&'r T> {
         match self.existing_state() {
             Some(state) => Ok(state),
@@ -265,7 +266,8 @@ impl<'r> Rt<'r> {
     }
 
     /// The runtime's one `T`, if it has been made.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline)]
     pub fn existing_state<T: Native<'r>>(self) -> Option<&'r T> {
         #[cfg(target_pointer_width = "64")]
         if let Some(state) = self.recent_state() {

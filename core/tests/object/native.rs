@@ -121,3 +121,22 @@ fn a_method_refuses_a_receiver_of_another_class() {
         Ok(())
     });
 }
+
+#[test]
+fn a_method_called_by_name_follows_its_class_and_its_instance() {
+    check(|rt| {
+        let (list, name) = (tintype_core::values::LIST.value(), tintype_core::name!("count"));
+        let slotted = rt.class("Slotted").base(&list).slots(&[]).build()?;
+        let open = rt.class("Open").base(&list).build()?;
+        let (first, second) = (slotted.call(rt, ((7, 8, 8),))?, open.call(rt, ((7, 8, 8),))?);
+        for instance in [&first, &first, &second, &second] {
+            assert_eq!(instance.call_method(rt, name, (8,))?.as_isize(), Some(2));
+        }
+        slotted.set(rt, name, list.attr(rt, "index")?)?;
+        second.set(rt, name, second.attr(rt, "index")?)?;
+        for instance in [&first, &first, &second, &second] {
+            assert_eq!(instance.call_method(rt, name, (8,))?.as_isize(), Some(1));
+        }
+        Ok(())
+    });
+}

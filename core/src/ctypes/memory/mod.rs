@@ -115,6 +115,12 @@ impl<'r> CData<'r> {
         Ok(object)
     }
 
+    /// Whether dropping it would do nothing.
+    #[inline(always)]
+    pub(crate) fn refers_to_nothing(&self) -> bool {
+        self.base.get().is_none() && self.link.get().is_none()
+    }
+
     /// The root, and the offset in it.
     #[inline(always)]
     fn locate(&self) -> (&Self, usize) {

@@ -435,7 +435,8 @@ impl<'r> Dict<'r> {
                 fresh.append(entry);
             }
         }
-        self.with(|table| mem::swap(table, &mut fresh));
+        // What it replaces is the empty table that `take` has left.
+        self.with(|table| mem::forget(mem::replace(table, fresh)));
         Ok(true)
     }
 

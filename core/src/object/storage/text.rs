@@ -161,6 +161,12 @@ impl<'r> Str<'r> {
         (self.head() & CONSTANT == 0).then(|| unsafe { Object::at(self.record().byte_sub(RECORD_OFFSET)) })
     }
 
+    /// Whether it is in flash, so that its address stands for it for ever.
+    #[cfg(target_pointer_width = "64")]
+    pub(crate) fn is_constant(&self) -> bool {
+        self.object().is_none()
+    }
+
     /// Whether `value` is this very string.
     #[inline(always)]
     pub fn is(&self, value: &Value<'r>) -> bool {
