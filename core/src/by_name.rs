@@ -92,6 +92,9 @@ mod route {
 }
 
 #[cfg(target_pointer_width = "64")]
+pub(crate) use route::Sites;
+
+#[cfg(target_pointer_width = "64")]
 mod route {
     use crate::object::{Brand, NativeRef};
     use crate::{Args, AttrCache, Field, Native, Result, Rt, Str, Trace, Type, Value};
@@ -114,7 +117,7 @@ mod route {
     const SITES: usize = 64;
 
     #[derive(Native)]
-    struct Sites<'r> {
+    pub(crate) struct Sites<'r> {
         sites: [Site<'r>; SITES],
         /// Recent Rust strings, by hash.
         names: [Field<'r>; SITES],
@@ -164,9 +167,18 @@ mod route {
         }
     }
 
+    #[inline(always)]
+    fn sites<'r>(rt: Rt<'r>) -> Result<&'r Sites<'r>> {
+        #[cold]
+        fn make<'r>(rt: Rt<'r>) -> Result<&'r Sites<'r>> {
+            rt.state().inspect(|&sites| rt.sites().set(Some(sites)))
+        }
+        rt.sites().get().map_or_else(|| make(rt), Ok)
+    }
+
     #[inline]
     pub fn name<'r>(rt: Rt<'r>, text: &str) -> Result<Value<'r>> {
-        let recent = &rt.state::<Sites>()?.names[crate::hash_bytes(text.as_bytes()) as usize % SITES];
+        let recent = &sites(rt)?.names[crate::hash_bytes(text.as_bytes()) as usize % SITES];
         match recent.get() {
             Some(name) if name.as_str().is_some_and(|name| name.as_bytes() == text.as_bytes()) => Ok(name),
             _ => rt.new_str(text).inspect(|name| recent.set(name.clone())),
@@ -184,13 +196,13 @@ mod route {
     /// The cache, if the name has one.
     #[inline(always)]
     fn known<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Option<&'r AttrCache<'r>> {
-        let site = site(rt.recent_state().filter(|_| this.is_counted())?, this, name);
+        let site = site(rt.sites().get().filter(|_| this.is_counted())?, this, name);
         (site.address.get().0 == core::ptr::from_ref(name).addr()).then_some(&site.cache)
     }
 
     #[inline(always)]
     fn cache<'r>(rt: Rt<'r>, this: &Value<'r>, name: &Str<'r>) -> Result<&'r AttrCache<'r>> {
-        let (site, address) = (site(rt.state()?, this, name), core::ptr::from_ref(name).addr());
+        let (site, address) = (site(sites(rt)?, this, name), core::ptr::from_ref(name).addr());
         if site.address.get().0 != address {
             // The old name may have a finalizer that claims the site again.
             while site.name.take().is_some() {}
@@ -213,7 +225,7 @@ mod route {
         #[cfg(feature = "values")]
         {
             use crate::ctypes::{CData, StgInfo, is_plain_record};
-            let known = &rt.state::<Sites>()?.plain_record;
+            let known = &sites(rt)?.plain_record;
             let [version, size, align] = known.get();
             if version == class.version() {
                 return CData::allocate(rt, class, size, align).map(Value::from);
@@ -261,11 +273,11 @@ mod route {
                 return rt.call_method(this, name, args);
             };
             if let (Some(native), Some(class)) = (method.as_native_method(), this.heap_class()) {
-                rt.state::<Sites>()?.natives.add(class, name, native);
+                sites(rt)?.natives.add(class, name, native);
             }
             rt.invoke(&method, this, args)
         }
-        match (rt.recent_state::<Sites>(), this.heap_class()) {
+        match (rt.sites().get(), this.heap_class()) {
             (Some(sites), Some(class)) if let Some(native) = sites.natives.get(class, name) => {
                 native.call(rt, this, args)
             }

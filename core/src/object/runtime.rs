@@ -73,6 +73,9 @@ pub(super) struct State<'r> {
     pub side_table: super::side_table::SideTable<'r>,
     #[cfg(target_pointer_width = "64")]
     recent_singletons: [RecentSingleton; 32],
+    /// The singleton that every access by name needs, once it has been made.
+    #[cfg(target_pointer_width = "64")]
+    sites: Cell<Option<&'r crate::by_name::Sites<'r>>>,
     pub stack: usize,
 }
 
@@ -154,6 +157,8 @@ impl<'a> Runtime<'a> {
                 side_table: Default::default(),
                 #[cfg(target_pointer_width = "64")]
                 recent_singletons: Default::default(),
+                #[cfg(target_pointer_width = "64")]
+                sites: Cell::new(None),
                 stack: options.stack,
             });
             Ok(Runtime { anchor, allocator: PhantomData })
@@ -204,7 +209,10 @@ impl Drop for Runtime<'_> {
             rt.collect();
             state.releases.stop_finalizers();
             #[cfg(target_pointer_width = "64")]
-            state.recent_singletons.iter().for_each(|recent| _ = recent.take());
+            {
+                state.recent_singletons.iter().for_each(|recent| _ = recent.take());
+                state.sites.take();
+            }
             drop(state.singletons.take());
             state.pending.clear();
             state.handled.clear();
@@ -295,10 +303,16 @@ impl<'r> Rt<'r> {
         self.singleton(layout).ok_or_else(|| self.out_of_memory())
     }
 
+    #[cfg(target_pointer_width = "64")]
+    #[inline(always)]
+    pub(crate) fn sites(self) -> &'r Cell<Option<&'r crate::by_name::Sites<'r>>> {
+        &self.inner().sites
+    }
+
     /// What [`existing_state`](Self::existing_state) gives, if that takes no search.
     #[cfg(target_pointer_width = "64")]
     #[inline(always)]
-    pub(crate) fn recent_state<T: Native<'r>>(self) -> Option<&'r T> {
+    fn recent_state<T: Native<'r>>(self) -> Option<&'r T> {
         let (layout, payload) = self.recent_singleton(T::LAYOUT).get();
         // SAFETY: the layout is `T`'s, so the payload is a singleton's, which lives until the runtime is dropped.
         (layout == T::LAYOUT).then(|| unsafe { NonNull::new_unchecked(payload.cast_mut()).cast().as_ref() })
