@@ -1,13 +1,12 @@
 //! What text needs to know about a code point: white space, printability and case.
 //!
-//! A host has the whole of Unicode, from `core`'s tables. Those are too large for a board's flash, so a board
+//! A host has the whole of Unicode, from libraries. Their tables are too large for a board's flash, so a board
 //! changes case only within Latin-1, and takes what is unassigned for printable.
 
 #[cfg(feature = "full")]
 use super::points::push_code_point;
-use crate::values::HOST;
 #[cfg(feature = "full")]
-use crate::{Result, Rt, Vec};
+use crate::{Result, Rt, Vec, values::HOST};
 
 fn within(ranges: &[(u16, u16)], point: u32) -> bool {
     ranges.iter().any(|&(first, last)| (u32::from(first)..=u32::from(last)).contains(&point))
@@ -39,13 +38,12 @@ pub(super) fn is_printable(point: u32) -> bool {
         (0xFEFF, 0xFEFF),
         (0xFFFE, 0xFFFF),
     ];
-    if HOST && point > 0xFF {
-        // Past the first character of a text, `escape_debug` escapes just the categories that Python does.
-        let mut text = [b' '; 5];
-        return char::from_u32(point).is_some_and(|c| {
-            let len = 1 + c.encode_utf8(&mut text[1..]).len();
-            str::from_utf8(&text[..len]).is_ok_and(|text| text.escape_debug().nth(2).is_none())
-        });
+    #[cfg(not(target_os = "none"))]
+    if point > 0xFF {
+        use unicode_properties::GeneralCategoryGroup::{Other, Separator};
+        use unicode_properties::UnicodeGeneralCategory;
+        return char::from_u32(point)
+            .is_some_and(|c| !matches!(c.general_category_group(), Other | Separator));
     }
     !within(&HIDDEN, point) && !matches!(point, 0xE0000..0xE0100 | 0xE01F0..)
 }
