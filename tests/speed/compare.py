@@ -162,13 +162,21 @@ def api(wanted: Wanted, folder: Path) -> Iterator[Row]:
         "Tintype": [RELEASE / "api_speed"],
         "CPython": [CPYTHON, here / "capi_rows.py", folder],
     }
-    for name in filter(wanted, run(commands["CPython"])[1].split()):
-        count = max(20, int(0.02 / reported_seconds([*commands["CPython"], name, "200"]) * 200))
-        trials: dict[str, Callable[[], float]] = {
-            engine: partial(reported_seconds, [*command, name, str(count)])
-            for engine, command in commands.items()
-        }
-        yield against_best(name, least(trials, 25), count * 1e-9, "ns")
+    counts = {
+        name: max(20, int(0.02 / reported_seconds([*commands["CPython"], name, "200"]) * 200))
+        for name in filter(wanted, run(commands["CPython"])[1].split())
+    }
+    # The rows take turns too: one row's are over so soon that a busy spell could cover them all.
+    trials: dict[str, Callable[[], float]] = {
+        f"{name} {engine}": partial(reported_seconds, [*command, name, str(count)])
+        for name, count in counts.items()
+        for engine, command in commands.items()
+    }
+    seconds = least(trials, 60)
+    for name, count in counts.items():
+        yield against_best(
+            name, {engine: seconds[f"{name} {engine}"] for engine in commands}, count * 1e-9, "ns"
+        )
 
 
 def start(wanted: Wanted, folder: Path) -> Iterator[Row]:
@@ -182,7 +190,7 @@ def start(wanted: Wanted, folder: Path) -> Iterator[Row]:
         trials: dict[str, Callable[[], float]] = {
             engine: partial(seconds_of, command) for engine, command in commands.items()
         }
-        yield against_best("start", least(trials, 100), 1e-6, "µs")
+        yield against_best("start", least(trials, 1000), 1e-6, "µs")
 
 
 # Under QEMU's `-icount shift=0` this timer ticks once per instruction.
