@@ -73,7 +73,7 @@ impl<'r> Interpreter<'r> {
         self.rt.apply(&self.compile(source, file, mode)?, &[])
     }
 
-    /// Compiles a source into a function without parameters, which no longer needs the text.
+    /// Compiles a source into a function without parameters, which is independent of the text.
     pub fn compile(&self, source: &[u8], file: &str, mode: Mode) -> Result<Value<'r>> {
         let code =
             compile(self.rt, source, mode, Code::new(self.rt, &self.globals, &self.rt.new_str(file)?))?;
